@@ -1,0 +1,75 @@
+//! Where chance comes from: supplied rolls first, then the seeded generator.
+
+mod generator;
+mod urn;
+
+pub use generator::fresh_seed;
+pub use urn::Urn;
+
+use crate::diagnostic::Diagnostic;
+use dashu_base::UnsignedAbs;
+use dashu_int::IBig;
+use generator::Generator;
+use std::collections::VecDeque;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    generator: Generator,
+    supplied: VecDeque<IBig>,
+    draws: u64,
+}
+
+impl Source {
+    pub fn seeded(seed: &[u8]) -> Source {
+        Source { generator: Generator::new(seed), supplied: VecDeque::new(), draws: 0 }
+    }
+
+    /// Restarts the generator and keeps the supplied rolls.
+    pub fn reseed(&mut self, seed: &[u8]) {
+        self.generator = Generator::new(seed);
+    }
+
+    /// Queues the results of the next draws.
+    pub fn supply(&mut self, rolls: impl IntoIterator<Item = IBig>) {
+        self.supplied.extend(rolls);
+    }
+
+    pub fn unused_rolls(&self) -> impl Iterator<Item = &IBig> {
+        self.supplied.iter()
+    }
+
+    /// How many draws have been made.
+    pub fn draws(&self) -> u64 {
+        self.draws
+    }
+
+    /// One draw from `low` to `high`, both included. `low` must not be above `high`.
+    #[inline]
+    pub fn between(&mut self, low: i64, high: i64) -> Result<i64, Diagnostic> {
+        match high.abs_diff(low).checked_add(1) {
+            Some(count) if self.supplied.is_empty() => {
+                self.draws += 1;
+                Ok(low.wrapping_add_unsigned(self.generator.below(count)))
+            }
+            _ => self.between_slowly(low, high),
+        }
+    }
+
+    #[cold]
+    fn between_slowly(&mut self, low: i64, high: i64) -> Result<i64, Diagnostic> {
+        let drawn = self.between_big(&low.into(), &high.into())?;
+        Ok(i64::try_from(drawn).expect("a draw lies between its bounds"))
+    }
+
+    /// The same draw as `between`, for bounds of any size.
+    pub fn between_big(&mut self, low: &IBig, high: &IBig) -> Result<IBig, Diagnostic> {
+        self.draws += 1;
+        match self.supplied.pop_front() {
+            None => Ok(low + self.generator.below_big(&((high - low).unsigned_abs() + 1u8))),
+            Some(roll) if (low..=high).contains(&&roll) => Ok(roll),
+            Some(roll) => Err(Diagnostic::error(format!("the supplied roll {roll} cannot come up here, where the draw is from {low} to {high}"))
+                .code("supplied-roll")
+                .hint("`--rolls` gives one number for each die and each weighted table, in the order they are rolled; `-v` shows that order")),
+        }
+    }
+}

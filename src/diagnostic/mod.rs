@@ -1,0 +1,137 @@
+//! Messages for people: what is wrong, where, and what to write instead.
+
+mod render;
+mod suggest;
+
+pub use suggest::nearest;
+
+use crate::source::Span;
+use std::ops::{Deref, DerefMut};
+
+/// Whether a message stops the script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The script cannot go on.
+    Error,
+    /// The script runs, but perhaps not as its author meant.
+    Warning,
+}
+
+/// Boxed, so that a `Result` that may hold one stays small.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub severity: Severity,
+    /// A short name for the kind of fault, such as `gap`, for tools that read `check`.
+    pub code: &'static str,
+    pub message: String,
+    pub span: Span,
+    /// Other places that matter, each with a few words.
+    pub related: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    /// The edit that mends it.
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code: "error",
+            message: message.into(),
+            span: Span::NONE,
+            related: Vec::new(),
+            notes: Vec::new(),
+            hint: None,
+        }))
+    }
+
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Diagnostic {
+        let mut warning = Diagnostic::error(message).code(code);
+        warning.severity = Severity::Warning;
+        warning
+    }
+
+    /// An error for input past one of the stated limits.
+    pub fn limit(message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).code("limit")
+    }
+
+    pub fn code(mut self, code: &'static str) -> Diagnostic {
+        self.0.code = code;
+        self
+    }
+
+    /// Sets the place, unless a closer one is known already.
+    pub fn at(mut self, span: Span) -> Diagnostic {
+        self.span = self.span.or(span);
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Diagnostic {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
+        self.0.related.push((span, label.into()));
+        self
+    }
+
+    /// Offers the candidate that `written` is nearest to, if any is near.
+    pub fn did_you_mean<'a>(
+        self,
+        written: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Diagnostic {
+        match nearest(written, candidates) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+/// The start of `text` on one line, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// Names in backticks, with commas between; a long list is cut short.
+pub fn quoted_list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 12;
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> =
+        names.by_ref().take(MOST).map(|name| format!("`{}`", excerpt(name.as_ref()))).collect();
+    if names.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown.join(", ")
+}

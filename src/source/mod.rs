@@ -1,0 +1,130 @@
+//! Source text: decoding files, and places in them.
+
+mod decode;
+mod slug;
+
+pub use decode::{MAX_FILE_BYTES, decode, normalize_line_ends};
+pub use slug::{nfc, slug};
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A stretch of source. Every file has its own run of offsets, so a span also names its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// No place that a user could look at. Library code has this, so its errors point at the caller.
+    pub const NONE: Span = Span { start: 0, end: 0 };
+
+    pub fn new(start: u32, end: u32) -> Span {
+        Span { start, end }
+    }
+
+    pub fn is_none(self) -> bool {
+        self == Span::NONE
+    }
+
+    pub fn or(self, other: Span) -> Span {
+        if self.is_none() { other } else { self }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span::new(self.start, last.end)
+    }
+}
+
+/// One decoded file, or one entry typed at a prompt. Its lines end in `\n`.
+#[derive(Debug)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+    base: u32,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl SourceFile {
+    /// The offset of the file's first byte.
+    pub fn base(&self) -> u32 {
+        self.base
+    }
+
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        Span::new(self.base + bytes.start as u32, self.base + bytes.end as u32)
+    }
+
+    /// The bytes of `span`, kept inside the text and on character boundaries.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        let local = |offset: u32| -> usize {
+            self.text.floor_char_boundary(offset.saturating_sub(self.base) as usize)
+        };
+        local(span.start)..local(span.end.max(span.start))
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[self.range(span)]
+    }
+
+    pub fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        })
+    }
+
+    /// The line, from 1, on which `span` starts.
+    pub fn line(&self, span: Span) -> usize {
+        let start = self.range(span).start;
+        self.line_starts().partition_point(|&line| line <= start)
+    }
+
+    /// The column, from 1 and in characters, at which `span` starts.
+    pub fn column(&self, span: Span) -> usize {
+        let line_start = self.line_starts()[self.line(span) - 1];
+        self.text[line_start..self.range(span).start].chars().count() + 1
+    }
+}
+
+/// Every file read so far.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<Rc<SourceFile>>,
+}
+
+impl Sources {
+    /// Gives `None` once the files total 4 GiB, which spans cannot address.
+    pub fn add(&mut self, name: &str, text: String) -> Option<Rc<SourceFile>> {
+        // The gap keeps an end-of-file span inside its own file, and 0 free for `Span::NONE`.
+        let base = self.files.last().map_or(1, |last| last.base as usize + last.text.len() + 1);
+        u32::try_from(base + text.len() + 1).ok()?;
+        let name = name.to_owned();
+        let file = Rc::new(SourceFile { name, text, base: base as u32, line_starts: OnceCell::new() });
+        self.files.push(file.clone());
+        Some(file)
+    }
+
+    /// Forgets `file` if it is the newest, so that a long pipe of entries takes constant memory.
+    pub fn forget(&mut self, file: &Rc<SourceFile>) {
+        self.files.pop_if(|last| Rc::ptr_eq(last, file));
+    }
+
+    pub fn file(&self, span: Span) -> Option<&Rc<SourceFile>> {
+        let after = self.files.partition_point(|file| file.base <= span.start);
+        self.files.get(after.checked_sub(1)?)
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.file(span).map_or("", |file| file.slice(span))
+    }
+
+    /// `file:line:column`.
+    pub fn place(&self, span: Span) -> Option<String> {
+        let file = self.file(span)?;
+        Some(format!("{}:{}:{}", file.name, file.line(span), file.column(span)))
+    }
+}

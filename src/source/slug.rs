@@ -1,0 +1,37 @@
+//! The forms in which names are compared.
+
+use std::borrow::Cow;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+}
+
+/// Lower-case words joined by hyphens: `Giant's Hit Points` is `giants-hit-points`.
+pub fn slug(text: &str) -> String {
+    let mut slug = String::with_capacity(text.len());
+    let mut between_words = false;
+    for letter in nfc(text).chars() {
+        if letter != '_' && unicode_ident::is_xid_continue(letter) {
+            if between_words && !slug.is_empty() {
+                slug.push('-');
+            }
+            between_words = false;
+            slug.extend(letter.to_lowercase());
+        } else if !matches!(letter, '\'' | '’') {
+            between_words = true;
+        }
+    }
+    slug
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slugs_keep_letters_of_any_script() {
+        assert_eq!(slug("  Giant’s Hit_Points (max)"), "giants-hit-points-max");
+        assert_eq!(slug("Be\u{302}tes / 龍"), "bêtes-龍");
+    }
+}
