@@ -1,7 +1,18 @@
 //! Exact numbers: integers of any size and fractions, with a machine-integer fast path.
 
 mod arithmetic;
+mod counting;
+mod float;
+mod powers;
+mod primes;
+mod rounding;
+mod series;
+#[cfg(test)]
+mod testing;
 mod text;
+mod trigonometry;
+
+pub use trigonometry::AngleUnit;
 
 use crate::diagnostic::Diagnostic;
 use dashu_base::{BitTest, Sign};
