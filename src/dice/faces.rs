@@ -1,0 +1,121 @@
+//! What one die can show after its rerolls and clamp, as a few runs, however many sides it has.
+
+use super::term::{Burst, Reroll, Term, Test};
+
+/// The values `low..=high`, each with the same weight.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub low: i128,
+    pub high: i128,
+    pub weight: u128,
+}
+
+/// Runs that ascend and do not overlap. Their weights total at most the square of the sides.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Faces(pub Vec<Run>);
+
+impl Run {
+    pub fn width(&self) -> u128 {
+        self.high.abs_diff(self.low) + 1
+    }
+}
+
+impl Faces {
+    pub fn of(term: &Term) -> Faces {
+        let all: Faces = Faces(vec![Run { low: term.die.low.into(), high: term.die.high.into(), weight: 1 }]);
+        let mut faces: Faces = match term.reroll {
+            None => all,
+            Some(Reroll { once: false, test }) => all.split(Some(test)).1,
+            Some(Reroll { once: true, test }) => all.rerolled_once(test),
+        };
+        if let Some(least) = term.at_least.map(i128::from) {
+            faces = faces.within(least + 1, i128::MAX).with(least, faces.within(i128::MIN, least).total());
+        }
+        if let Some(most) = term.at_most.map(i128::from) {
+            faces = faces.within(i128::MIN, most - 1).with(most, faces.within(most, i128::MAX).total());
+        }
+        faces
+    }
+
+    fn rerolled_once(&self, test: Test) -> Faces {
+        let (rerolled, standing): (Faces, Faces) = self.split(Some(test));
+        let second_chance: u128 = rerolled.total();
+        let rerolled = rerolled.0.into_iter().map(|run| Run { weight: second_chance, ..run });
+        let standing = standing.0.into_iter().map(|run| Run { weight: second_chance + self.total(), ..run });
+        Faces::sorted(rerolled.chain(standing).collect())
+    }
+
+    fn sorted(mut runs: Vec<Run>) -> Faces {
+        runs.retain(|run| run.weight > 0 && run.low <= run.high);
+        runs.sort_by_key(|run| run.low);
+        Faces(runs)
+    }
+
+    fn with(mut self, value: i128, weight: u128) -> Faces {
+        self.0.push(Run { low: value, high: value, weight });
+        Faces::sorted(self.0)
+    }
+
+    pub fn within(&self, low: i128, high: i128) -> Faces {
+        let cut = |run: &Run| -> Run { Run { low: run.low.max(low), high: run.high.min(high), ..*run } };
+        Faces::sorted(self.0.iter().map(cut).collect())
+    }
+
+    /// The faces that pass the test, and the rest.
+    pub fn split(&self, test: Option<Test>) -> (Faces, Faces) {
+        let Some((low, high)) = test.map(Test::passing) else { return (Faces::default(), self.clone()) };
+        let rest: Vec<Run> = [self.within(i128::MIN, low - 1).0, self.within(high + 1, i128::MAX).0].concat();
+        (self.within(low, high), Faces(rest))
+    }
+
+    pub fn lowered(&self, penalty: i64) -> Faces {
+        let by: i128 = penalty.into();
+        Faces(self.0.iter().map(|run| Run { low: run.low - by, high: run.high - by, ..*run }).collect())
+    }
+
+    /// The same faces, cut so that a count of successes scores each run alike throughout.
+    pub fn cut_by_score(&self, term: &Term) -> Faces {
+        let tests = term.tally.into_iter().flat_map(|tally| [Some(tally.success), tally.failure]);
+        tests.fold(self.clone(), |faces, test| {
+            let (passing, rest): (Faces, Faces) = faces.split(test);
+            Faces::sorted([passing.0, rest.0].concat())
+        })
+    }
+
+    /// A few values among which the best and the worst score are found.
+    pub fn landmarks(&self, term: &Term) -> Vec<i128> {
+        let mut values: Vec<i128> =
+            self.cut_by_score(term).0.iter().flat_map(|run| [run.low, run.high]).collect();
+        values.dedup();
+        values
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn total(&self) -> u128 {
+        self.0.iter().map(|run| run.width() * run.weight).sum()
+    }
+}
+
+/// A die's faces by their part in a chain of explosions. Extra dice are at their worth, not their face.
+#[derive(Debug)]
+pub(super) struct Chain {
+    pub first_triggers: Faces,
+    pub first_stops: Faces,
+    pub extra_triggers: Faces,
+    pub extra_stops: Faces,
+}
+
+impl Chain {
+    pub fn of(term: &Term) -> Chain {
+        let faces: Faces = Faces::of(term);
+        let (first_triggers, first_stops): (Faces, Faces) = faces.split(term.trigger());
+        let (extra_triggers, extra_stops): (Faces, Faces) = match term.burst() {
+            None | Some(Burst::Once) => (Faces::default(), faces),
+            Some(burst) => (first_triggers.lowered(burst.penalty()), first_stops.lowered(burst.penalty())),
+        };
+        Chain { first_triggers, first_stops, extra_triggers, extra_stops }
+    }
+}

@@ -1,0 +1,63 @@
+//! Finding the dice written in ordinary sentences.
+
+use super::formula::{Dice, Step};
+use super::parse::{number_length, operator, parse, scan_printed};
+use super::scan::{is_word_char, leading};
+use std::ops::Range;
+
+/// The dice in `text`, each with the arithmetic that follows it and the bytes that it covers.
+pub fn find_in_prose(text: &str) -> Vec<(Range<usize>, Dice)> {
+    let mut found: Vec<(Range<usize>, Dice)> = Vec::new();
+    let mut at: usize = 0;
+    // An underscore before a word is Markdown's emphasis.
+    while let Some(gap) = text[at..].find(|c: char| is_word_char(c) && c != '_') {
+        let start: usize = at + gap;
+        let rest: &str = &text[start..];
+        at = start
+            + match scan_printed(rest) {
+                Some(Ok((_, mut length))) => {
+                    while let Some(more) = continuation(&rest[length..]) {
+                        length += more;
+                    }
+                    found.extend(parse(&rest[..length]).ok().map(|dice| (start..start + length, dice)));
+                    length
+                }
+                Some(Err((_, length))) => length,
+                None => {
+                    // The whole number is passed over, so that `1.5d6` is not read as `5d6`.
+                    let number: usize = number_length(rest);
+                    number + leading(&rest[number..], is_word_char).len()
+                }
+            };
+    }
+    found
+}
+
+fn skip_spaces(text: &str) -> &str {
+    text.trim_start_matches([' ', '\u{a0}', '\u{2009}', '\u{202f}'])
+}
+
+/// The bytes in an operator and its dice or number, if `text` goes on with them.
+fn continuation(text: &str) -> Option<usize> {
+    let mut chars = skip_spaces(text).chars();
+    // A slash in prose means "or" or "per".
+    operator(chars.next()?).filter(|step| *step != Step::Div)?;
+    let value: &str = skip_spaces(chars.as_str());
+    let length: usize = match scan_printed(value) {
+        Some(scanned) => scanned.ok()?.1,
+        None => Some(number_length(value)).filter(|&length| length > 0 && ends_number(&value[length..]))?,
+    };
+    Some(text.len() - value.len() + length)
+}
+
+/// Whether a number before `rest` stands alone, unlike those of `10-foot`, `2nd`, `1/2` and `50%`.
+fn ends_number(rest: &str) -> bool {
+    let word: &str = leading(rest, is_word_char);
+    let is_unit: bool = ["cp", "sp", "ep", "gp", "pp", "hp", "ft", "lb", "lbs"].contains(&word);
+    let is_times: bool = word.starts_with(['x', 'X']) && number_length(&word[1..]) > 0;
+    let is_compound: bool = rest
+        .strip_prefix('-')
+        .is_some_and(|next| next.starts_with(char::is_alphabetic) && scan_printed(next).is_none());
+    let is_fraction: bool = rest.strip_prefix('/').is_some_and(|next| number_length(next) > 0);
+    (word.is_empty() || is_unit || is_times) && !is_compound && !is_fraction && !rest.starts_with('%')
+}
