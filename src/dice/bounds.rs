@@ -1,11 +1,19 @@
 //! The lowest and highest results of dice.
 
+use super::distribution::{FIRST_DEPTH, Part};
 use super::faces::{Chain, Faces};
-use super::formula::{Dice, Node, Operator, fold};
-use super::term::{Burst, Term};
+use super::formula::{Dice, Divisor, Node, Operator};
+use super::meter::{Allowance, Meter, OddsError};
+use super::odds::Odds;
+use super::series::Series;
+use super::term::Term;
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use dashu_int::IBig;
+use std::ops::Range;
+
+/// About a second, for the few bounds that have no closed form.
+const SEARCH_STEPS: u64 = 50_000_000;
 
 /// A number, or the lack of a bound.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,35 +124,78 @@ impl Dice {
     }
 
     fn reach(&self) -> Result<Reach, Diagnostic> {
-        fold(self.shape.steps(), &self.operands, |node: Node<Reach>| match node {
-            Node::Term(term) => term.reach(),
-            Node::Operand(number) => Ok(Reach::point(number.clone())),
-            Node::Neg(reach) => Ok(reach.neg()),
-            Node::Binary(Operator::Add, left, right) => left.add(&right),
-            Node::Binary(Operator::Sub, left, right) => left.add(&right.neg()),
-            Node::Binary(Operator::Mul, left, right) => left.mul(&right),
-            Node::Binary(Operator::Div, left, right) => {
-                left.mul(&right.reciprocal().ok_or_else(|| unknown(&self.excerpt()))?)
-            }
+        let meter: &mut dyn Meter = &mut Allowance(SEARCH_STEPS);
+        let reach: Result<Reach, OddsError> = self.fold_with_divisors(|node: Node<Reach>, divisor| {
+            Ok(match node {
+                Node::Term(term) => term.reach(meter)?,
+                Node::Operand(number) => Reach::point(number.clone()),
+                Node::Neg(reach) => reach.neg(),
+                Node::Binary(Operator::Add, left, right) => left.add(&right)?,
+                Node::Binary(Operator::Sub, left, right) => left.add(&right.neg())?,
+                Node::Binary(Operator::Mul, left, right) => left.mul(&right)?,
+                Node::Binary(Operator::Div, left, right) => match right.reciprocal() {
+                    Some(inverse) => left.mul(&inverse)?,
+                    None => left.mul(&self.inverse_reach(divisor, meter)?)?,
+                },
+            })
+        });
+        reach.map_err(|error| match error {
+            OddsError::Failed(error) => error,
+            OddsError::OverBudget => Diagnostic::limit(format!(
+                "finding the lowest and highest results of `{}` passes the limit on work",
+                self.excerpt()
+            ))
+            .hint("use fewer dice or smaller numbers"),
         })
+    }
+
+    /// For a divisor on both sides of zero, where what matters is how near to zero it comes.
+    fn inverse_reach(&self, divisor: Divisor, meter: &mut dyn Meter) -> Result<Reach, OddsError> {
+        let inverse: Part = self.inverse(divisor, meter)?;
+        let unattained = || -> Diagnostic {
+            Diagnostic::error(format!(
+                "`{}` divides by dice that have no bound, so its own bounds are not known",
+                self.excerpt()
+            ))
+            .hint("explode the divisor only once, with `!o`")
+        };
+        Ok(inverse.reach(true).filter(|_| inverse.gap.is_none()).ok_or_else(unattained)?)
+    }
+
+    /// The distribution of one over a divisor, which must never be zero.
+    pub(super) fn inverse(
+        &self,
+        (steps, operands): Divisor,
+        meter: &mut dyn Meter,
+    ) -> Result<Part, OddsError> {
+        let inverse: Part = Part::of(steps, operands, FIRST_DEPTH, meter)?.reciprocal(meter)?;
+        if inverse.undefined.is_zero() {
+            return Ok(inverse);
+        }
+        Err(Diagnostic::error(format!("`{}` can divide by zero", self.excerpt()))
+            .hint("divide only by dice and numbers that cannot come to 0")
+            .into())
     }
 }
 
-fn unknown(notation: &str) -> Diagnostic {
-    Diagnostic::error(format!("the lowest and highest results of `{notation}` are not known exactly"))
-}
-
 impl Term {
-    fn reach(&self) -> Result<Reach, Diagnostic> {
-        let compounds: bool = self.burst() == Some(Burst::Compounding);
-        if (self.explodes_first && !compounds) || (compounds && self.tally.is_some()) {
-            return Err(unknown(&self.to_string()));
+    fn reach(&self, meter: &mut dyn Meter) -> Result<Reach, OddsError> {
+        let multiplier: Reach = Reach::point(self.multiplier.unwrap_or(1).into());
+        if let Some(select) = self.select.filter(|_| self.selects_from_grown_pool()) {
+            return Ok(self.grown_reach(select, meter)?.mul(&multiplier)?);
         }
+        let mut odds: Odds = Odds::new(self, FIRST_DEPTH, meter);
+        let one: Reach = if odds.scores_chains() {
+            let chain: Series = odds.one_chain()?;
+            let scores: Series = odds.scored(chain)?;
+            Reach::around(scores.outcomes().map(|(score, _)| odds.direction * score))
+                .unwrap_or(Reach::point(Number::ZERO))
+        } else {
+            self.chain_reach(&odds.chain)?
+        };
         // All the dice can come up alike, so the best die makes the best pool.
-        let kept = self.kept(self.size());
-        let scale: Number =
-            Number::Small((kept.end - kept.start) as i64).mul(&self.multiplier.unwrap_or(1).into())?;
-        self.chain_reach(&Chain::of(self))?.mul(&Reach::point(scale))
+        let kept: Range<u64> = self.kept(self.size());
+        Ok(one.mul(&Reach::point(Number::Small((kept.end - kept.start) as i64)))?.mul(&multiplier)?)
     }
 
     /// The reach of one die with all its explosions.

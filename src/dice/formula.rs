@@ -100,7 +100,34 @@ pub(super) fn fold<'a, T, E: From<Diagnostic>>(
     Ok(stack.pop().filter(|_| stack.is_empty()).ok_or_else(malformed)?)
 }
 
+/// The steps and operands of the right side of an operator.
+pub(super) type Divisor<'a> = (&'a [Step], &'a [Number]);
+
 impl Dice {
+    /// Like `fold`, but a division also gets its divisor whole, as a mean or a bound says too little of it.
+    pub(super) fn fold_with_divisors<'a, T, E: From<Diagnostic>>(
+        &'a self,
+        mut visit: impl FnMut(Node<'a, T>, Divisor<'a>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        type Place = (usize, usize);
+        let steps: &[Step] = self.shape.steps();
+        let mut here: Place = (0, 0);
+        let folded: Result<(T, Place), E> = fold(steps, &self.operands, |node: Node<(T, Place)>| {
+            let (node, start, right): (Node<T>, Place, Place) = match node {
+                Node::Term(term) => (Node::Term(term), here, here),
+                Node::Operand(number) => (Node::Operand(number), here, here),
+                Node::Neg((inner, start)) => (Node::Neg(inner), start, here),
+                Node::Binary(operator, left, right) => {
+                    (Node::Binary(operator, left.0, right.0), left.1, right.1)
+                }
+            };
+            let divisor: Divisor = (&steps[right.0..here.0], &self.operands[right.1..here.1]);
+            here = (here.0 + 1, here.1 + usize::from(matches!(node, Node::Operand(_))));
+            Ok((visit(node, divisor)?, start))
+        });
+        Ok(folded?.0)
+    }
+
     /// Whether no constant is added or subtracted: `d20` and `d6x10+d6`, but not `2d6+0`.
     pub fn is_bare(&self) -> bool {
         let mut bare: bool = true;

@@ -1,17 +1,29 @@
 //! Dice: their notation, rolling them, and their exact odds.
 
 mod bounds;
+mod convolve;
 mod display;
+mod distribution;
 mod faces;
 mod formula;
+mod grown;
+mod mean;
+mod meter;
+mod odds;
 mod parse;
 mod prose;
+mod ranks;
 mod roll;
 mod scan;
+mod series;
 mod slips;
 mod term;
+#[cfg(test)]
+mod tests;
 
+pub use distribution::Distribution;
 pub use formula::{Dice, Shape, Step};
+pub use meter::{Meter, OddsError, OverBudget};
 pub use parse::parse;
 pub use prose::find_in_prose;
 pub use roll::{DieAction, DieEvent};

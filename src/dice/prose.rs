@@ -7,10 +7,10 @@ use std::ops::Range;
 
 /// The dice in `text`, each with the arithmetic that follows it and the bytes that it covers.
 pub fn find_in_prose(text: &str) -> Vec<(Range<usize>, Dice)> {
+    let text: &str = &without_emphasis(text);
     let mut found: Vec<(Range<usize>, Dice)> = Vec::new();
     let mut at: usize = 0;
-    // An underscore before a word is Markdown's emphasis.
-    while let Some(gap) = text[at..].find(|c: char| is_word_char(c) && c != '_') {
+    while let Some(gap) = text[at..].find(is_word_char) {
         let start: usize = at + gap;
         let rest: &str = &text[start..];
         at = start
@@ -31,6 +31,19 @@ pub fn find_in_prose(text: &str) -> Vec<(Range<usize>, Dice)> {
             };
     }
     found
+}
+
+/// Turns Markdown's underscores into quotes of the same length, so that `_2d6_` is a word of its own.
+fn without_emphasis(text: &str) -> String {
+    let mut plain: String = String::with_capacity(text.len());
+    for (index, c) in text.char_indices() {
+        let joins_words = || -> bool {
+            text[..index].ends_with(char::is_alphanumeric)
+                && text[index + 1..].starts_with(char::is_alphanumeric)
+        };
+        plain.push(if c == '_' && !joins_words() { '"' } else { c });
+    }
+    plain
 }
 
 fn skip_spaces(text: &str) -> &str {
