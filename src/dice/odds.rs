@@ -172,6 +172,43 @@ impl<'a> Odds<'a> {
         values.into_iter().map(side).collect()
     }
 
+    /// Selects first, noting how many kept dice explode, and only then adds their extra dice, by Horner's
+    /// rule. That never multiplies two long series, but it needs a table of totals for each such number.
+    fn select_then_explode(&mut self, kept: Range<u64>) -> Work<Option<Series>> {
+        const WIDEST_TABLE: i128 = 512;
+        let steps: Vec<i128> = self.steps(&Faces::of(self.term));
+        let (Some(&low), Some(&high)) = (steps.iter().min(), steps.iter().max()) else { return Ok(None) };
+        let keep: i128 = (kept.end - kept.start).into();
+        let stride: i128 = keep * (high - low) + 1;
+        let can_fall: bool = self.steps(&self.chain.extra_triggers).iter().any(|&step| step < 0);
+        if stride > WIDEST_TABLE || can_fall || self.scores_chains() || self.chain.first_triggers.is_empty() {
+            return Ok(None);
+        }
+        let values: Vec<(i128, u128, bool)> = self.first_values()?;
+        let side = |(value, weight, explodes): (i128, u128, bool)| -> Side {
+            Side {
+                weight: weight.into(),
+                worth: Series::certain(self.step(value) - low + stride * i128::from(explodes)),
+            }
+        };
+        let sides: Vec<Side> = values.into_iter().map(side).collect();
+        let mut tables: Series = ranked(sides, self.term.size(), kept, self.meter)?;
+        let mut last: Series = self.weigh(&self.chain.extra_stops.clone())?;
+        let again: Series = self.weigh(&self.chain.extra_triggers.clone())?;
+        let mut sum: Series = Series::nothing();
+        for exploding in (0..=keep).rev() {
+            if !sum.weights.is_empty() {
+                let stopped: Series = sum.times(&mut last, self.meter)?;
+                let cut: i128 = stopped.cut.unwrap_or(stopped.low + self.depth);
+                sum = Series::until(&stopped, &again, &self.total, cut, self.meter)?;
+            }
+            let start: i128 = (exploding * stride).clamp(tables.low, tables.end());
+            let table: Vec<UBig> = tables.weights.split_off((start - tables.low) as usize).into();
+            sum.include(Series::whole(start - exploding * stride + keep * low, table), self.meter)?;
+        }
+        Ok(Some(sum.over(&tables.total)))
+    }
+
     fn compounded_sides(&mut self) -> Work<Vec<Side>> {
         let chain: Series = self.one_chain()?.reduced(self.meter)?;
         pass(self.meter, 4 * chain.weights.len() as u128, 1)?;
@@ -204,6 +241,9 @@ impl<'a> Odds<'a> {
             return self.scored(chain)?.repeated(size, self.meter);
         }
         let compounds_first: bool = self.compounds() && self.term.explodes_first;
+        if !compounds_first && let Some(series) = self.select_then_explode(kept.clone())? {
+            return Ok(series);
+        }
         let sides: Vec<Side> =
             if compounds_first { self.compounded_sides()? } else { self.sides_before_exploding()? };
         ranked(sides, size, kept, self.meter)

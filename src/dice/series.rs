@@ -212,7 +212,7 @@ impl Series {
     }
 
     /// The sum of draws that go on while they come from `again` and end with one from `last`, exact
-    /// below `cut`. Both hold whole weights out of `total`, and `again` has no negative outcome.
+    /// below `cut`. Their chances are yet to be divided by `total`; `again` is whole and never negative.
     pub fn until(last: &Series, again: &Series, total: &UBig, cut: i128, meter: &mut dyn Meter) -> Work {
         let moves: Vec<(usize, &UBig)> = again
             .outcomes()
@@ -237,7 +237,12 @@ impl Series {
             let longer: UBig = earlier.sum::<UBig>() / &total;
             weights.push_back(longer + last.weights.get(index).map_or(UBig::ZERO, |weight| weight * &scale));
         }
-        Ok(Series { low: last.low, weights, total: scale * total, cut: Some(last.low + length as i128) }
-            .trimmed())
+        Ok(Series {
+            low: last.low,
+            weights,
+            total: scale * total * &last.total,
+            cut: Some(last.low + length as i128),
+        }
+        .trimmed())
     }
 }
