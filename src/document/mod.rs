@@ -1,6 +1,36 @@
 //! Markdown files and spreadsheets as plain data: their code, and the tables printed in them.
+//!
+//! Pipe tables, HTML, lists and spreadsheets each become a `Grid` of cells. `sections` cuts and
+//! joins grids until each holds one table, `classify` decides what kind it is, and `names` names it.
 
 mod blocks;
+mod cell;
+mod classify;
+mod context;
+mod die;
+mod fit;
+mod grid;
+mod header;
+mod holes;
+mod html;
+mod inline;
+mod key_columns;
+mod keys;
+mod lists;
 mod literate;
+mod markdown;
+mod names;
+mod pipes;
+mod records;
+mod sections;
+mod spreadsheet;
+mod table;
+mod weights;
+
+#[cfg(test)]
+mod tests;
 
 pub use literate::{Code, CodeBlock, tangle};
+pub use markdown::markdown_tables;
+pub use spreadsheet::spreadsheet_table;
+pub use table::{Cell, Content, KeyColumn, KeyRange, Keys, Kind, Piece, PrintedTable, Row};

@@ -1,0 +1,150 @@
+//! Tables written as an HTML `<table>`.
+
+use super::blocks::line_end;
+use super::cell::{self, Syntax};
+use super::context::Context;
+use super::grid::{Field, Grid, Line, MAX_ADDED_CELLS, too_many_cells};
+use super::holes::length_through;
+use super::inline::tag_name;
+use super::key_columns::unreadable;
+use crate::diagnostic::Diagnostic;
+use crate::source::{SourceFile, Span};
+use std::ops::Range;
+
+const STRUCTURE: [&str; 8] = ["table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"];
+
+/// Where a table opens in a line of HTML.
+pub fn opening(line: &str) -> Option<usize> {
+    line.starts_with('<').then(|| {
+        line.match_indices('<')
+            .map(|(at, _)| at)
+            .find(|&at| tag_name(&line[at..]) == "table" && !line[at..].starts_with("</"))
+    })?
+}
+
+struct Written {
+    bytes: Range<usize>,
+    is_header: bool,
+    columns: usize,
+    rows: usize,
+}
+
+/// Reads the table that opens at `start`. Its caption and id go into `context`.
+pub fn read(file: &SourceFile, start: usize, context: &mut Context) -> Grid {
+    let text: &str = &file.text;
+    let mut rows: Vec<Vec<Written>> = Vec::new();
+    // The last structural tag, whose content runs to the next: closing tags are optional.
+    let mut open: Option<(String, Range<usize>)> = None;
+    let mut at: usize = start;
+    while let Some((name, tag)) = next_tag(text, at) {
+        at = tag.end;
+        if let Some((kind, opener)) = open.take() {
+            let attributes: &str = &text[opener.clone()];
+            let count = |name: &str| -> usize {
+                attribute(attributes, name).and_then(|count| count.parse().ok()).unwrap_or(1).clamp(1, 1000)
+            };
+            let bytes: Range<usize> = opener.end..tag.start;
+            match kind.as_str() {
+                "table" => context.ids.extend(attribute(attributes, "id").map(str::to_owned)),
+                "caption" => context.add_caption(&cell::read(file, bytes, Syntax::Html).text),
+                "tr" => rows.push(Vec::new()),
+                "th" | "td" => {
+                    let written = Written {
+                        bytes,
+                        is_header: kind == "th",
+                        columns: count("colspan"),
+                        rows: count("rowspan"),
+                    };
+                    match rows.last_mut() {
+                        Some(row) => row.push(written),
+                        None => rows.push(vec![written]),
+                    }
+                }
+                _ => {}
+            }
+        }
+        let closes: bool = text[tag.clone()].starts_with("</");
+        if name == "table" && closes {
+            let span: Span = file.span(start..tag.end);
+            let mut grid: Grid = lay_out(file, rows, span).unwrap_or_else(|fault| Grid::faulty(span, fault));
+            grid.warnings.extend(crowded_table(file, tag.end));
+            return grid;
+        }
+        if name == "table" && tag.start != start {
+            break;
+        }
+        open = (!closes).then_some((name, tag));
+    }
+    let span: Span = file.span(start..start + "<table".len());
+    let fault: Diagnostic = unreadable("this table is not closed, or has another table inside it", span);
+    Grid::faulty(span, fault.hint("end it with `</table>` before the next table starts"))
+}
+
+/// A warning for a table that opens on the line where another closed, at `end`.
+fn crowded_table(file: &SourceFile, end: usize) -> Option<Diagnostic> {
+    let rest: &str = file.text[end..line_end(&file.text, end)].trim_start();
+    opening(rest)?;
+    let warning = Diagnostic::warning("unreadable-table", "the table that starts on this line is not read");
+    Some(warning.at(file.span(end..end)).hint("start each `<table>` on a new line"))
+}
+
+fn next_tag(text: &str, mut at: usize) -> Option<(String, Range<usize>)> {
+    loop {
+        at += text[at..].find('<')?;
+        let rest: &str = &text[at..];
+        let name: String = tag_name(rest);
+        if STRUCTURE.contains(&name.as_str()) {
+            let length: usize = rest[1..].find(['>', '<'])? + 1;
+            return Some((name, at..at + length + usize::from(rest[length..].starts_with('>'))));
+        }
+        at += rest.starts_with("<!--").then(|| length_through(rest, "-->")).flatten().unwrap_or(1);
+    }
+}
+
+fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    let (_, value) = tag.match_indices('=').map(|(at, _)| (tag[..at].trim_end(), &tag[at + 1..])).find(
+        |(before, _)| {
+            before.rsplit([' ', '\n', '\t', '=']).next().is_some_and(|word| word.eq_ignore_ascii_case(name))
+        },
+    )?;
+    value.trim_start().trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '>']).next()
+}
+
+/// Copies each merged cell into every place that it covers.
+fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Grid, Diagnostic> {
+    let has_header: bool = rows.first().is_some_and(|row| row.iter().any(|written| written.is_header));
+    let mut places: Vec<Vec<Option<Field>>> = vec![Vec::new(); rows.len()];
+    let mut added: usize = 0;
+    for (top, row) in rows.iter().enumerate() {
+        let mut left: usize = 0;
+        for written in row {
+            while places[top].get(left).is_some_and(Option::is_some) {
+                left += 1;
+            }
+            let field: Field = Field::new(cell::read(file, written.bytes.clone(), Syntax::Html));
+            // A cell across the whole row is a title or a note, not a value for each column.
+            let columns: usize = if row.len() == 1 && left == 0 { 1 } else { written.columns };
+            for (depth, line) in places.iter_mut().skip(top).take(written.rows).enumerate() {
+                let copies: usize = columns - usize::from(depth == 0);
+                added += left.saturating_sub(line.len()) + copies * (1 + field.text().len() / 100);
+                if added > MAX_ADDED_CELLS {
+                    return Err(too_many_cells());
+                }
+                line.resize(line.len().max(left + columns), None);
+                line[left..left + columns].fill(Some(field.clone()));
+            }
+            left += columns;
+        }
+    }
+    let finish = |line: Vec<Option<Field>>| -> Option<Line> {
+        let near: Span = line.iter().flatten().next_back()?.cell.span;
+        Some(Line::of(line.into_iter().map(|field| field.unwrap_or_else(|| Field::blank(near))).collect()))
+    };
+    let mut lines: Vec<Line> = places.into_iter().filter_map(finish).collect();
+    let widest: usize = lines.iter().map(|line| line.fields.len()).max().unwrap_or(1);
+    // HTML shows every cell, so the widest row sets the width.
+    let mut header: Line =
+        if has_header && !lines.is_empty() { lines.remove(0) } else { Line::blank(span, 1) };
+    header.fields.resize(widest, Field::blank(header.span));
+    Ok(Grid::new(span, header, lines))
+}

@@ -1,0 +1,100 @@
+//! Inline Markdown to plain text.
+
+use pulldown_cmark::{BrokenLink, CowStr, Event, Options, Parser};
+use rustc_hash::FxHashSet;
+
+/// Tags that only style their text. Any other word in angle brackets is kept, as in `<name>`.
+const STYLE_TAGS: [&str; 25] = [
+    "a", "abbr", "b", "big", "center", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark",
+    "nobr", "s", "small", "span", "strike", "strong", "sub", "tt", "u", "wbr",
+];
+const LINE_TAGS: [&str; 6] = ["br", "p", "div", "li", "ul", "ol"];
+pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// Stands for a star that is not emphasis. Unicode assigns it to nothing.
+const TIMES: &str = "\u{fdd1}";
+
+/// The labels that a file gives link targets to, in lower case.
+pub type LinkLabels = FxHashSet<String>;
+
+pub fn link_labels(text: &str) -> LinkLabels {
+    let label = |line: &str| -> Option<String> {
+        Some(line.trim_start().strip_prefix('[')?.split_once("]:")?.0.to_lowercase())
+    };
+    text.lines().filter_map(label).collect()
+}
+
+pub fn plain(markdown: &str) -> String {
+    plain_with_links(markdown, &LinkLabels::default())
+}
+
+/// The words of one line, without emphasis, link targets or footnote references.
+pub fn plain_with_links(markdown: &str, labels: &LinkLabels) -> String {
+    if !markdown.contains(['*', '_', '[', '<', '&', '`', '\\']) {
+        return markdown.trim().to_owned();
+    }
+    let guarded: String = guard(markdown);
+    let links = |link: BrokenLink<'_>| -> Option<(CowStr<'_>, CowStr<'_>)> {
+        labels.contains(&link.reference.to_lowercase()).then(|| ("".into(), "".into()))
+    };
+    let mut text: String = String::with_capacity(guarded.len());
+    let mut raised: bool = false;
+    for event in Parser::new_with_broken_link_callback(&guarded, Options::empty(), Some(links)) {
+        match event {
+            // Raised digits stay raised, or the footnote in `3<sup>1</sup>` would make it 31.
+            Event::Text(words) if raised => text.extend(words.chars().map(superscript)),
+            Event::Text(words) | Event::Code(words) => text.push_str(&words),
+            Event::InlineHtml(tag) => match tag_name(&tag).as_str() {
+                "sup" => raised = !tag.starts_with("</"),
+                "br" => text.push('\n'),
+                name if LINE_TAGS.contains(&name) => {
+                    text.truncate(text.trim_end().len());
+                    text.push('\n');
+                }
+                name if STYLE_TAGS.contains(&name) || tag.starts_with("<!--") => {}
+                _ => text.push_str(&tag),
+            },
+            _ => {}
+        }
+    }
+    let lines: Vec<&str> = text.strip_prefix('.').unwrap_or(&text).trim().lines().map(str::trim).collect();
+    lines.join("\n").replace(TIMES, "*")
+}
+
+/// Starts the line with a full stop, so that `1.` or `#` opens no block. Also drops footnote
+/// references, and hides the stars of `2*3*4`, which are not emphasis.
+fn guard(markdown: &str) -> String {
+    let mut guarded: String = String::from(". ");
+    let mut rest: &str = markdown;
+    while let Some(at) = rest.find(['*', '[']) {
+        guarded.push_str(&rest[..at]);
+        rest = &rest[at..];
+        if let Some(length) = footnote_length(rest) {
+            rest = &rest[length..];
+            continue;
+        }
+        let is_product: bool = rest.starts_with('*')
+            && guarded.ends_with(|before: char| before.is_ascii_digit())
+            && rest[1..].starts_with(|after: char| after.is_ascii_digit());
+        guarded.push_str(if is_product { TIMES } else { &rest[..1] });
+        rest = &rest[1..];
+    }
+    guarded + rest
+}
+
+fn footnote_length(text: &str) -> Option<usize> {
+    let label: &str = text.strip_prefix("[^")?;
+    let end: usize =
+        label.find(|letter: char| !letter.is_alphanumeric() && letter != '-' && letter != '_')?;
+    (end > 0 && label[end..].starts_with(']')).then_some(end + 3)
+}
+
+fn superscript(letter: char) -> char {
+    letter.to_digit(10).map_or(letter, |digit| SUPERSCRIPTS[digit as usize])
+}
+
+/// The name in the opening or closing tag that `tag` starts with, in lower case.
+pub fn tag_name(tag: &str) -> String {
+    let name: &str = tag.strip_prefix("</").or(tag.strip_prefix('<')).unwrap_or("");
+    name.chars().take_while(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
+}

@@ -1,0 +1,149 @@
+//! Lists, and tables of one column, whose rows are numbered by a die stated above them.
+
+use super::cell::{self, Syntax};
+use super::context::{Context, split_id};
+use super::die::{self, Die};
+use super::fit::Run;
+use super::grid::{Field, Grid, Line};
+use super::key_columns::unreadable;
+use super::table::{Cell, Content};
+use crate::number::Number;
+use crate::source::{SourceFile, Span};
+use std::ops::Range;
+
+/// The list as a table, if a die above it says that it is one. `first` is its first number, if it
+/// has numbers, and `is_under_title` is whether it comes straight after its heading or caption.
+pub fn read(
+    file: &SourceFile,
+    first: Option<u64>,
+    items: &[Range<usize>],
+    context: &Context,
+    is_under_title: bool,
+    syntax: Syntax,
+) -> Option<Grid> {
+    // Any prose may have a few bullets, so those need a die that is close by and meant for them.
+    let mut near: Context = context.clone();
+    near.headings.truncate(1);
+    if !context.lead_in_asks_roll {
+        near.lead_in.clear();
+    }
+    let context: &Context = if first.is_some() { context } else { &near };
+    if items.len() < 2 || context.dice().next().is_none() {
+        return None;
+    }
+    let contents: Vec<Range<usize>> = items.iter().map(|item| content(&file.text, item)).collect();
+    let span: Span = file.span(items[0].start..contents.last()?.end);
+    if let Some(grid) = with_own_keys(file, &contents, context, span, syntax) {
+        return Some(grid);
+    }
+    let starts_right =
+        |totals: &Vec<i64>| -> bool { first.is_none_or(|first| first == 1 || first as i64 == totals[0]) };
+    let Some((die, totals)) =
+        context.dice().find_map(|die| Some((die, totals(die, items.len()).filter(starts_right)?)))
+    else {
+        let die: &Die = context.own_die().filter(|_| is_under_title)?;
+        let message: String =
+            format!("this list has {} items, which does not fit `{}`", items.len(), die.dice);
+        let hint: &str = "give it one item for each roll, or change the die above it";
+        return Some(Grid::faulty(span, unreadable(message, span).hint(hint)));
+    };
+    let results = contents.into_iter().map(|bytes| Field::new(cell::read(file, bytes, syntax)));
+    Some(Grid::part(
+        span,
+        header(die, "", file.span(items[0].start..items[0].start)),
+        numbered(totals, results),
+    ))
+}
+
+/// Gives keys to a table of one column, if its header or what is above it has a die of its length.
+pub fn number_rows(grid: &mut Grid, context: &Context) {
+    if grid.width() != 1 || grid.rows.len() < 2 {
+        return;
+    }
+    let (dice, title): (Vec<Die>, String) = match die::find(grid.title(0)) {
+        Some(stated) => (stated.dice, stated.rest),
+        None => (
+            context.own_die().into_iter().chain(&context.lead_in).cloned().collect(),
+            grid.title(0).to_owned(),
+        ),
+    };
+    if let Some((die, totals)) = dice.iter().find_map(|die| Some((die, totals(die, grid.rows.len())?))) {
+        grid.header = header(die, &title, grid.header.span);
+        grid.rows = numbered(totals, grid.rows.drain(..).flat_map(|row| row.fields));
+    }
+}
+
+/// An item without its marker.
+fn content(text: &str, item: &Range<usize>) -> Range<usize> {
+    let written: &str = text[item.clone()].trim_end_matches([' ', '\t', '\n', '>']);
+    // That trimming is for quote markers, so give back the `>` of a closing tag.
+    let end: usize = item.start + written.len();
+    let end: usize = end + usize::from(text[end..item.end].starts_with('>'));
+    let marked: &str = text[item.start..end]
+        .trim_start_matches(|mark: char| mark.is_ascii_digit() || " \t\n>".contains(mark));
+    let rest: &str = marked.strip_prefix(['.', ')', '-', '*', '+']).unwrap_or(marked);
+    let rest: &str = rest.strip_prefix(" [ ] ").or(rest.strip_prefix(" [x] ")).unwrap_or(rest);
+    let start: usize = end - rest.len();
+    start..start + without_id(rest).len()
+}
+
+/// Markdown counts an `^id` line straight under a list as part of its last item.
+fn without_id(item: &str) -> &str {
+    match item.rsplit_once('\n') {
+        Some((before, last)) if matches!(split_id(last), ("", Some(_))) => before,
+        _ => item,
+    }
+}
+
+/// Reads items such as `1-2: rain`, where every item has a key and together they fit a die.
+fn with_own_keys(
+    file: &SourceFile,
+    contents: &[Range<usize>],
+    context: &Context,
+    span: Span,
+    syntax: Syntax,
+) -> Option<Grid> {
+    let field = |bytes: Range<usize>| -> Field { Field::new(cell::read(file, bytes, syntax)) };
+    let split = |bytes: &Range<usize>| -> Option<Line> {
+        let item: &str = &file.text[bytes.clone()];
+        let near: &str = &item[..item.floor_char_boundary(24)];
+        let (key, result) = [":** ", ".** ", ": ", ". ", ") ", " – ", " — ", " - ", " = ", "** "]
+            .iter()
+            .find_map(|mark| {
+                let at: usize = bytes.start + near.find(mark)?;
+                let key: Field = field(bytes.start..at + if mark.contains('*') { mark.len() } else { 0 });
+                key.number().map(|_| (key, at + mark.len()))
+            })?;
+        Some(Line::of(vec![key, field(result..bytes.end)]))
+    };
+    let rows: Vec<Line> = contents.iter().map(split).collect::<Option<_>>()?;
+    let run: Run = Run::of(&rows, 0)?;
+    let die: &Die = context.dice().find(|die| run.fits(die))?;
+    Some(Grid::part(span, header(die, "", Span::new(span.start, span.start)), rows))
+}
+
+/// The totals of `die`, if there are `count` of them.
+fn totals(die: &Die, count: usize) -> Option<Vec<i64>> {
+    if die.sides() == Some(66) && count == 36 {
+        return Some((1..=6).flat_map(|tens| (1..=6).map(move |units| tens * 10 + units)).collect());
+    }
+    let (min, max): (i64, i64) = die.min.zip(die.max)?;
+    (max.checked_sub(min)? == count as i64 - 1).then(|| (min..=max).collect())
+}
+
+fn header(die: &Die, title: &str, span: Span) -> Line {
+    let field = |text: String| -> Field { Field::new(Cell { text, ..cell::empty(span) }) };
+    Line { span, fields: vec![field(die.with_parameters(&die.dice)), field(title.to_owned())] }
+}
+
+fn numbered(totals: Vec<i64>, results: impl Iterator<Item = Field>) -> Vec<Line> {
+    let line = |(total, result): (i64, Field)| -> Line {
+        let key = Cell {
+            span: result.cell.span,
+            text: total.to_string(),
+            content: Content::Number(Number::Small(total)),
+        };
+        Line::of(vec![Field::new(key), result])
+    };
+    totals.into_iter().zip(results).map(line).collect()
+}

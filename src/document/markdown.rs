@@ -1,0 +1,267 @@
+//! Walking a Markdown file for its tables and what is written around them.
+
+use super::blocks::{self, Landmark, Role, TextLine, line_at};
+use super::cell::Syntax;
+use super::classify::{self, Origin};
+use super::context::{Context, Title, labelled_caption, split_id};
+use super::grid::Grid;
+use super::inline::LinkLabels;
+use super::names::{self, Found};
+use super::table::PrintedTable;
+use super::{html, inline, lists, pipes, sections};
+use crate::source::{SourceFile, slug};
+use std::mem;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Every table in the file, in order. `stem` is the file's name without folder or extension.
+pub fn markdown_tables(file: &SourceFile, stem: &str) -> Vec<PrintedTable> {
+    let labels: LinkLabels = inline::link_labels(&file.text);
+    let mut walker = Walker {
+        file,
+        syntax: Syntax::Markdown(&labels),
+        headings: Vec::new(),
+        heading_id: None,
+        paragraph: Vec::new(),
+        paragraph_ended: false,
+        in_new_section: true,
+        comments_close: [true; 2],
+        parts: Vec::new(),
+    };
+    let mut landmarks = blocks::landmarks(&file.text).into_iter().peekable();
+    let mut at: usize = blocks::body_start(&file.text);
+    while let Some(line) = line_at(&file.text, at) {
+        while landmarks.next_if(|landmark| landmark.bytes.start < at).is_some() {}
+        let end: usize = walker.read(line, landmarks.next_if(|landmark| landmark.bytes.start < line.next));
+        at = line.next.max(end);
+    }
+    let finish = |Part { mut grid, context, shares_grid }: Part| -> Found {
+        lists::number_rows(&mut grid, &context);
+        Found { table: classify::table(grid, &context, Origin::Markdown), context, shares_grid }
+    };
+    names::assign(walker.parts.into_iter().map(finish).collect(), file, stem)
+}
+
+struct Part {
+    grid: Grid,
+    context: Context,
+    shares_grid: bool,
+}
+
+struct Walker<'a> {
+    file: &'a SourceFile,
+    syntax: Syntax<'a>,
+    /// With their levels, outermost first.
+    headings: Vec<(usize, Rc<Title>)>,
+    /// The nearest heading's id, until a table takes it.
+    heading_id: Option<String>,
+    /// The last paragraph since a heading or table.
+    paragraph: Vec<&'a str>,
+    paragraph_ended: bool,
+    /// Whether no table has come since the nearest heading.
+    in_new_section: bool,
+    /// For each kind of comment, whether its closer can still be found.
+    comments_close: [bool; 2],
+    parts: Vec<Part>,
+}
+
+impl<'a> Walker<'a> {
+    /// Reads what starts on `line`, and gives the place to carry on from.
+    fn read(&mut self, line: TextLine<'a>, landmark: Option<Landmark>) -> usize {
+        let text: &'a str = &self.file.text;
+        match landmark {
+            Some(Landmark { role: Role::Hidden, bytes }) => return after(text, bytes.end),
+            // A table with no rule of its own, over a `---`, is a heading to the parser.
+            Some(Landmark { role: Role::Heading { level }, bytes }) if !line.text.starts_with('|') => {
+                let written: &str = text[bytes.clone()].lines().next().unwrap_or("").trim();
+                let bare: &str = written.trim_start_matches('#');
+                let unclosed: &str = bare.trim_end_matches('#');
+                self.enter(level, if unclosed.ends_with(' ') { unclosed } else { bare });
+                let is_two_lines: bool = text[bytes.clone()].trim_end().lines().count() <= 2;
+                return if is_two_lines { after(text, bytes.end) } else { line.next };
+            }
+            Some(Landmark { role: Role::List { first, items }, .. }) => self.read_list(first, &items),
+            _ => {}
+        }
+        if let Some(end) = self.comment_end(line) {
+            return end;
+        }
+        if let Some(offset) = html::opening(line.text) {
+            let mut context: Context = self.context();
+            let grid: Grid = html::read(self.file, line.start + offset, &mut context);
+            return self.add(grid, context);
+        }
+        if let Some((grid, id)) = pipes::read(self.file, without_bullet(line), self.syntax) {
+            let mut context: Context = self.context();
+            context.ids.extend(id);
+            return self.add(grid, context);
+        }
+        if let Some(level) = heading_level(line.text) {
+            let closer: usize = line.text.rfind("</").unwrap_or(line.text.len());
+            let inside: Option<(&str, &str)> = line.text[..closer].split_once('>');
+            self.enter(level, inside.map_or("", |(_, title)| title));
+        } else {
+            self.read_prose(line.text);
+        }
+        line.next
+    }
+
+    fn read_prose(&mut self, line: &'a str) {
+        // A line of nothing but tags or a rule does not come between a table and its lead-in.
+        if !line.contains(char::is_alphanumeric) || (line.starts_with('<') && inline::plain(line).is_empty())
+        {
+            self.paragraph_ended = true;
+            return;
+        }
+        if mem::take(&mut self.paragraph_ended) {
+            self.paragraph.clear();
+        }
+        self.paragraph.push(line);
+    }
+
+    fn enter(&mut self, level: usize, written: &str) {
+        let (title, id) = split_id(written);
+        let title: String = inline::plain(title);
+        self.paragraph.clear();
+        self.in_new_section = !is_continuation(&title);
+        self.heading_id = id;
+        self.headings.retain(|(outer, _)| *outer < level);
+        self.headings.push((level, Rc::new(Title::new(&title))));
+    }
+
+    fn comment_end(&mut self, line: TextLine) -> Option<usize> {
+        const COMMENTS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
+        let kind: usize = COMMENTS.iter().position(|(opener, _)| line.text.starts_with(opener))?;
+        let inside: usize = line.start + 2;
+        let length: Option<usize> =
+            self.comments_close[kind].then(|| self.file.text[inside..].find(COMMENTS[kind].1)).flatten();
+        self.comments_close[kind] = length.is_some();
+        Some(after(&self.file.text, inside + length? + 2))
+    }
+
+    fn context(&self) -> Context {
+        let headings: Vec<Rc<Title>> = self.headings.iter().rev().map(|(_, title)| title.clone()).collect();
+        let mut context =
+            Context { ids: self.heading_id.iter().cloned().collect(), headings, ..Context::default() };
+        context.read_lead_in(&self.paragraph);
+        context
+    }
+
+    /// The walk goes on through the list's own lines, since its items may hold tables.
+    fn read_list(&mut self, first: Option<u64>, items: &[Range<usize>]) {
+        let is_inside_table: bool = (self.parts.last().zip(items.first()))
+            .is_some_and(|(last, item)| self.file.range(last.grid.span).end > item.start);
+        if is_inside_table {
+            return;
+        }
+        let mut context: Context = self.context();
+        let is_under_title: bool = match self.paragraph[..] {
+            [] => self.in_new_section,
+            [_] => context.caption.as_ref().is_some_and(|caption| !caption.dice.is_empty()),
+            _ => false,
+        };
+        if let Some(grid) = lists::read(self.file, first, items, &context, is_under_title, self.syntax) {
+            self.read_below(self.file.range(grid.span).end, &mut context);
+            self.parts.push(Part { grid, context, shares_grid: false });
+            self.leave_table();
+        }
+    }
+
+    /// Adds the tables in `grid`, and gives the place after it and its caption.
+    fn add(&mut self, grid: Grid, mut context: Context) -> usize {
+        let end: usize = self.read_below(self.file.range(grid.span).end, &mut context);
+        let grids: Vec<Grid> = sections::split(grid, self.file, &mut context);
+        let shares_grid: bool = grids.len() > 1;
+        for grid in grids {
+            let is_new = |last: &Part| -> bool {
+                let earlier: Option<&String> = last.context.caption.as_ref().map(|caption| &caption.text);
+                context
+                    .caption
+                    .as_ref()
+                    .is_some_and(|own| Some(&own.text) != earlier && !is_continuation(&own.text))
+            };
+            match self.parts.last_mut() {
+                Some(last)
+                    if !shares_grid
+                        && !self.in_new_section
+                        && !is_new(last)
+                        && sections::continues(&last.grid, &grid) =>
+                {
+                    sections::append(&mut last.grid, grid);
+                    last.context.ids.append(&mut context.ids);
+                }
+                _ => self.parts.push(Part { grid, context: context.clone(), shares_grid }),
+            }
+            context.ids.clear();
+        }
+        self.leave_table();
+        end
+    }
+
+    fn leave_table(&mut self) {
+        self.paragraph.clear();
+        self.heading_id = None;
+        self.in_new_section = false;
+    }
+
+    /// Takes an id and a caption from under the table that ends at `end`, and gives the place after.
+    fn read_below(&self, end: usize, context: &mut Context) -> usize {
+        let text: &str = &self.file.text;
+        let mut end: usize = after(text, end);
+        for _ in 0..2 {
+            let Some(line) = next_written(text, end) else { break };
+            let (words, id) = split_id(line.text);
+            let heads_next: bool = next_written(text, line.next)
+                .is_some_and(|next| next.text.contains('|') || html::opening(next.text).is_some());
+            let caption: Option<String> = match words.strip_prefix(": ") {
+                Some(caption) => Some(inline::plain(caption)),
+                None if heads_next || context.caption.is_some() => None,
+                None => labelled_caption(words),
+            };
+            if caption.is_none() && !(words.is_empty() && id.is_some()) {
+                break;
+            }
+            context.ids.extend(id);
+            if let Some(caption) = caption {
+                context.caption = Some(Rc::new(Title::new(&caption)));
+            }
+            end = line.next;
+        }
+        end
+    }
+}
+
+/// The start of the line after the one that ends at or runs past `end`.
+fn after(text: &str, end: usize) -> usize {
+    if text[..end].ends_with('\n') { end } else { blocks::line_end(text, end) + 1 }
+}
+
+/// The line at `at`, or the one after it if that is blank.
+fn next_written(text: &str, at: usize) -> Option<TextLine<'_>> {
+    let line: TextLine = line_at(text, at)?;
+    if line.text.is_empty() { line_at(text, line.next) } else { Some(line) }
+}
+
+/// A table may start on the line of a list item's marker.
+fn without_bullet(line: TextLine) -> TextLine {
+    let marked: &str = line.text.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    match marked.strip_prefix(['-', '*', '+', '.', ')']).map(str::trim_start) {
+        Some(text) if text.starts_with('|') && text.ends_with('|') => {
+            TextLine { text, start: line.end() - text.len(), ..line }
+        }
+        _ => line,
+    }
+}
+
+/// The level of a heading written as `<h2>`.
+fn heading_level(line: &str) -> Option<usize> {
+    let level: usize = inline::tag_name(line).strip_prefix('h')?.parse().ok()?;
+    ((1..=6).contains(&level) && !line.starts_with("</")).then_some(level)
+}
+
+fn is_continuation(title: &str) -> bool {
+    slug(title)
+        .rsplit('-')
+        .next()
+        .is_some_and(|word| ["cont", "contd", "continued", "fortsetzung", "suite"].contains(&word))
+}

@@ -1,0 +1,77 @@
+//! Damaged input gives well-formed tables, and never a panic.
+
+use super::*;
+
+const SAMPLES: [&str; 6] = [
+    "---\na: b\n---\n# Sea (2d6) {#x}\n**Fish**\n|d4|R|d4|R|\n|-|-|-|-|\n|1|{a}|3|é|\n|2|[[1d4]]|4-00|`dice: d6`|\n^id\n",
+    "> Roll d2:\n> 1. a\n> 2. b\n>    - 1: c\n>    - 2: d\n\n```tbl\nx\n```\n",
+    "<table id=a><caption>d2</caption><tr><th>d2<th colspan=2>R<tr><td>1<td rowspan=2>a<td>b<tr><td>2<td>c</table>\n",
+    "|||\n|-|-|\n|1-3|4|\n|a|b|\n|5|6|\n|c|d|\n\nDay (d2)|Night (d2)|R\n-|-|-\n1|2|a\nd4|B|\n1+|--|b\n: Sky\n",
+    "Loot;\nWeight (hour);R\n0,5;\"a \"\"{b}\"\"\"\n{hour};c\n",
+    "d66,R,Roll,S\n11-36,a,1,b\n41-66,c,2,d\n",
+];
+const INSERTS: [&str; 26] = [
+    "|",
+    "\n",
+    "\n\n",
+    "{",
+    "}",
+    "\"",
+    "`",
+    "```",
+    "\\",
+    "é",
+    "—",
+    "\u{fdd0}",
+    "0",
+    "-",
+    "> ",
+    "\t",
+    "    ",
+    "<",
+    "[[",
+    "**",
+    ",",
+    "d6",
+    "999999999999999",
+    "<td>",
+    "# ",
+    "\u{3000}",
+];
+
+fn assert_well_formed(table: &PrintedTable) {
+    let keys: Vec<usize> = match &table.kind {
+        Kind::Dice(columns) => columns.iter().map(|column| column.keys.len()).collect(),
+        Kind::Weighted { weights, .. } => vec![weights.len()],
+        Kind::Data { keys: Some(keys), .. } => vec![keys.len()],
+        _ => Vec::new(),
+    };
+    assert!(keys.iter().all(|&count| count == table.rows.len()));
+    assert!(!table.names.is_empty() && !table.columns.is_empty() && table.span.start <= table.span.end);
+    assert!(table.rows.iter().all(|row| row.cells.len() == table.columns.len()));
+    assert!(table.data_rows.iter().all(|row| row.len() == table.data_columns.len()));
+}
+
+#[test]
+fn mutated_input_never_panics() {
+    let mut state: u64 = 1;
+    let mut below = |bound: usize| -> usize {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    for round in 0..6000 {
+        let mut text: String = SAMPLES[round % SAMPLES.len()].to_owned();
+        for _ in 0..=below(8) {
+            let start: usize = text.floor_char_boundary(below(text.len() + 1));
+            let end: usize = text.floor_char_boundary(start + below(4));
+            text.replace_range(start..end, if below(4) == 0 { "" } else { INSERTS[below(INSERTS.len())] });
+        }
+        let outcome = std::panic::catch_unwind(|| {
+            let source: Rc<SourceFile> = file(&text);
+            assert!(tangle(&source).ok().is_none_or(|code| code.text.len() == text.len()));
+            markdown_tables(&source, "notes").iter().for_each(assert_well_formed);
+            spreadsheet_table(&source, "notes").iter().for_each(assert_well_formed);
+        });
+        assert!(outcome.is_ok(), "{text:?}");
+    }
+}
