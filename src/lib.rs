@@ -1,9 +1,61 @@
-//! A small language for random tables, dice and text games.
+//! A small language for random tables, dice and text games, with exact odds.
+//!
+//! An [`Engine`] holds definitions and rolls them. It never exits the process or touches the terminal,
+//! and it reads no file until it is given a [`Loader`].
+//!
+//! ```
+//! use tablescript::{Engine, OddsOptions};
+//!
+//! let mut engine = Engine::new();
+//! engine.set_seed("hex 0412");
+//! engine.load_source("night.tbl", r#"table beast(hour) :> ( (3) : "rat" (hour >= 20) : "owl" )"#)?;
+//!
+//! let beast = engine.call("beast", [22.into()])?;
+//! assert!(matches!(beast.as_str(), Some("rat" | "owl")));
+//!
+//! let at_night = engine.prepare("beast(22)")?.expect("an expression");
+//! let odds = engine.odds(&at_night, OddsOptions::default())?;
+//! assert_eq!(odds.outcomes[1].value.as_str(), Some("owl"));
+//! assert_eq!(odds.outcomes[1].probability.fraction(), "1/4");
+//! # Ok::<(), tablescript::Error>(())
+//! ```
+#![warn(missing_docs)]
 
-pub mod chance;
-pub mod diagnostic;
-pub mod dice;
-pub mod document;
-pub mod english;
-pub mod number;
-pub mod source;
+// Each module imports only from those in the groups above it.
+mod source;
+mod stack;
+
+mod diagnostic;
+
+mod chance;
+mod number;
+mod text;
+
+mod dice;
+mod english;
+
+mod document;
+mod syntax;
+
+mod code;
+
+mod resolve;
+mod value;
+
+mod eval;
+
+mod check;
+mod natives;
+mod odds;
+
+mod engine;
+
+pub use diagnostic::Severity;
+pub use dice::DieAction;
+pub use engine::editor;
+pub use engine::{
+    Batch, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number, Odds,
+    OddsOptions, TableInfo, Value, View,
+};
+pub use eval::{Event, Host, Progress};
+pub use resolve::{FileLoader, Loader};

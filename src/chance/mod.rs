@@ -17,11 +17,13 @@ pub struct Source {
     generator: Generator,
     supplied: VecDeque<IBig>,
     draws: u64,
+    /// The bounds of the last draw that refused its supplied roll.
+    refused: Option<(IBig, IBig)>,
 }
 
 impl Source {
     pub fn seeded(seed: &[u8]) -> Source {
-        Source { generator: Generator::new(seed), supplied: VecDeque::new(), draws: 0 }
+        Source { generator: Generator::new(seed), supplied: VecDeque::new(), draws: 0, refused: None }
     }
 
     /// Restarts the generator and keeps the supplied rolls.
@@ -36,6 +38,14 @@ impl Source {
 
     pub fn unused_rolls(&self) -> impl Iterator<Item = &IBig> {
         self.supplied.iter()
+    }
+
+    /// Runs `work` on these rolls alone. If it wants another, gives that draw's bounds instead.
+    pub fn replay<T>(rolls: &[IBig], work: impl FnOnce(&mut Source) -> T) -> Result<T, (IBig, IBig)> {
+        let mut source = Source::seeded(&[]);
+        source.supply(rolls.iter().cloned().chain([IBig::from(i128::MAX)]));
+        let result = work(&mut source);
+        source.refused.map_or(Ok(result), Err)
     }
 
     /// How many draws have been made.
@@ -67,9 +77,12 @@ impl Source {
         match self.supplied.pop_front() {
             None => Ok(low + self.generator.below_big(&((high - low).unsigned_abs() + 1u8))),
             Some(roll) if (low..=high).contains(&&roll) => Ok(roll),
-            Some(roll) => Err(Diagnostic::error(format!("the supplied roll {roll} cannot come up here, where the draw is from {low} to {high}"))
-                .code("supplied-roll")
-                .hint("`--rolls` gives one number for each die and each weighted table, in the order they are rolled; `-v` shows that order")),
+            Some(roll) => {
+                self.refused = Some((low.clone(), high.clone()));
+                Err(Diagnostic::error(format!("the supplied roll {roll} cannot come up here, where the draw is from {low} to {high}"))
+                    .code("supplied-roll")
+                    .hint("`--rolls` gives one number for each die and each weighted table, in the order they are rolled"))
+            }
         }
     }
 }

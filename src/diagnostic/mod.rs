@@ -60,6 +60,10 @@ impl Diagnostic {
         Diagnostic::error(message).code("limit")
     }
 
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub fn code(mut self, code: &'static str) -> Diagnostic {
         self.0.code = code;
         self

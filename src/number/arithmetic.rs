@@ -126,9 +126,4 @@ impl Number {
     pub fn trunc(&self) -> Number {
         self.whole(RBig::trunc)
     }
-
-    /// Halves go away from zero.
-    pub fn round(&self) -> Number {
-        self.whole(RBig::round)
-    }
 }

@@ -1,0 +1,273 @@
+//! The resolved tree that the evaluator walks. Names have become slots.
+
+mod table;
+
+pub use crate::syntax::ast::{Arithmetic, Binary, Comparison, Name, Unary};
+pub use table::{Choice, Key, Lookup, Row, RowText, TABLE_OPTIONS, Table};
+
+use crate::diagnostic::Diagnostic;
+use crate::dice::{Pattern, Shape};
+use crate::number::Number;
+use crate::source::Span;
+use crate::stack;
+use crate::text::Text;
+use std::rc::Rc;
+
+/// A name defined at the top of a file or in the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(pub usize);
+
+/// Where a running function keeps a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Local(usize),
+    Captured(usize),
+    /// The function itself, which is handed over at each call so that it need not capture itself.
+    Own,
+}
+
+#[derive(Debug, Default)]
+#[repr(u8)]
+pub enum Node {
+    #[default]
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Number(Number),
+    Text(Rc<Text>),
+    Local(usize),
+    Captured(usize),
+    Own,
+    Global(GlobalId, Span),
+    /// A local name that may be needed before its own line has run.
+    Deferred(Place, Span),
+    Template(Box<[Part]>, Span),
+    Dice(Box<Dice>),
+    /// A name in arithmetic that is to be rolled afresh. Dice in it would keep their number, so they are refused.
+    NoDice(Box<NoDice>),
+    Vector(Box<[Node]>),
+    Set(Box<[Node]>, Span),
+    Stream(Box<Stream>),
+    Record(Rc<[Name]>, Box<[Node]>),
+    Range(Box<(Operand, Option<Operand>)>),
+    Unary(Unary, Box<Operand>),
+    Arithmetic(Arithmetic, Box<Pair>),
+    Binary(Binary, Box<Pair>),
+    Compare(Comparison, Box<Pair>),
+    /// `a < b < c`
+    Chain(Box<Operand>, Box<[(Comparison, Operand)]>),
+    Zip(Box<[Operand]>, Span),
+    /// The start if there is one, the function and the items.
+    Fold(Box<[Node]>, Span),
+    Call(Box<Call>),
+    /// A call that leaves arguments open.
+    Partial(Box<Partial>),
+    Field(Box<Node>, Name, Span),
+    Closure(Rc<Function>),
+    Block(Box<Block>),
+    Conditions(Box<Conditions>),
+    Roll(Box<Table>),
+    Fail(Diagnostic),
+    /// Stands every few levels of a deep tree, where walking or dropping it must mind the stack.
+    Deep(Box<Deep>),
+}
+
+#[derive(Debug)]
+pub struct Deep(pub Node);
+
+impl Drop for Deep {
+    fn drop(&mut self) {
+        stack::drop_nested(std::mem::take(&mut self.0));
+    }
+}
+
+/// A node that an error may need to point at.
+#[derive(Debug)]
+pub struct Operand {
+    pub node: Node,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Pair {
+    pub left: Operand,
+    pub right: Operand,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Text(Name),
+    Hole(Operand),
+}
+
+/// Dice with the arithmetic written on them.
+#[derive(Debug)]
+pub struct Dice {
+    /// An `Operand` step stands for each input.
+    pub shape: Rc<Shape>,
+    pub inputs: Box<[DiceInput]>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum DiceInput {
+    Number(Operand),
+    Computed { pattern: Rc<Pattern>, count: Operand, sides: Option<Operand> },
+}
+
+#[derive(Debug)]
+pub struct NoDice {
+    pub name: Operand,
+    pub arithmetic: Span,
+    /// The library function that the arithmetic is given to.
+    pub function: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Stream {
+    pub items: Box<[Node]>,
+    /// The lazy last item, and whether it was written with `...`.
+    pub last: Option<(Rc<Function>, bool)>,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub callee: Node,
+    pub arguments: Box<[Node]>,
+    /// The position among `arguments` of each that is an option, and its name.
+    pub options: Box<[(usize, Name)]>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Partial {
+    /// The call without its open arguments.
+    pub call: Call,
+    /// For each positional argument, whether it is `_`.
+    pub open: Box<[bool]>,
+    /// It ends in `___`.
+    pub open_ended: bool,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    /// The slot and code of each name that may be needed early.
+    pub deferred: Box<[(usize, Rc<Function>)]>,
+    pub statements: Box<[Statement]>,
+    pub last: Node,
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    Bind(usize, Node),
+    /// Evaluates, and does no more with the value.
+    Force(Node),
+    /// Evaluates, and walks the result of a lazy `f @ s`.
+    Run(Operand),
+}
+
+#[derive(Debug)]
+pub struct Conditions {
+    pub rows: Box<[(Operand, Node)]>,
+    pub otherwise: Node,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    /// Distinct for every function of a program.
+    pub id: usize,
+    pub name: Option<Name>,
+    pub span: Span,
+    /// It only delays an expression, and is not a function that was written.
+    pub is_thunk: bool,
+    pub signature: Rc<Signature>,
+    /// For each parameter past the required ones, then each option.
+    pub defaults: Box<[Node]>,
+    /// The argument count that needs no defaults or gathering, or `usize::MAX` if none does.
+    pub exact_arity: usize,
+    /// Parameters, options and local names.
+    pub slots: usize,
+    /// Where the enclosing function keeps each captured value.
+    pub captures: Box<[Place]>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Node(Node),
+    Table(Box<Table>),
+    /// An index into the program's list of natives.
+    Native(usize),
+}
+
+/// What a function takes.
+#[derive(Debug, Default)]
+pub struct Signature {
+    pub parameters: Vec<Name>,
+    pub required: usize,
+    pub takes_more: bool,
+    pub options: Vec<Name>,
+    pub is_table: bool,
+}
+
+impl Signature {
+    pub fn check_count(&self, name: &str, given: usize) -> Result<(), Diagnostic> {
+        let most = self.parameters.len();
+        if given >= self.required && (given <= most || self.takes_more) {
+            return Ok(());
+        }
+        let (wanted, last) = match (self.required, self.takes_more) {
+            (least, true) => (format!("at least {least}"), least),
+            (0, _) if most == 0 => ("no".to_owned(), 0),
+            (least, _) if least == most => (most.to_string(), most),
+            (least, _) => (format!("{least} to {most}"), 0),
+        };
+        let subject = if name.is_empty() { "this function".to_owned() } else { format!("`{name}`") };
+        let error = Diagnostic::error(format!(
+            "{subject} takes {wanted} argument{}, but is given {given}",
+            if last == 1 { "" } else { "s" }
+        ));
+        Err(error.code("arguments").hint(match name {
+            "" => "`{ # + 1 }` takes one argument, `{ #1 + #2 }/2` two, and `(a, b) :> …` those it names"
+                .to_owned(),
+            _ => format!("call it as `{name}({})`", self.parameters.join(", ")),
+        }))
+    }
+
+    pub fn check_option(&self, name: &str, option: &str) -> Result<(), Diagnostic> {
+        let of_tables = TABLE_OPTIONS.iter().copied().filter(|_| self.is_table);
+        let known = self.options.iter().map(|known| &**known).chain(of_tables);
+        if known.clone().any(|known| known == option) {
+            return Ok(());
+        }
+        let subject = if name.is_empty() { "this function".to_owned() } else { format!("`{name}`") };
+        let hint = match crate::diagnostic::quoted_list(known.clone()) {
+            _ if self.parameters.iter().any(|parameter| &**parameter == option) => {
+                format!("`{option}` is given by position, so leave out `{option} ->`")
+            }
+            none if none.is_empty() => {
+                format!("it takes none; for a record's field, write `({option} -> \"key\")` in brackets")
+            }
+            list => format!("its options are {list}"),
+        };
+        Err(Diagnostic::error(format!("{subject} has no option `{option}`"))
+            .code("arguments")
+            .hint(hint)
+            .did_you_mean(option, known))
+    }
+}
+
+impl Function {
+    /// Empty for a function with no name.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("")
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        match &self.body {
+            Body::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+}

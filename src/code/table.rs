@@ -1,0 +1,85 @@
+//! Tables in the resolved tree, whether written in code or printed in a document.
+
+use super::{Name, Node, Operand};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+/// The options that every table takes.
+pub const TABLE_OPTIONS: [&str; 4] = ["at", "plus", "except", "where"];
+
+#[derive(Debug)]
+pub struct Table {
+    /// Distinct for every table and lookup of a program.
+    pub id: usize,
+    pub name: Option<Name>,
+    pub span: Span,
+    pub rows: Vec<Row>,
+    /// The last row is `( )`.
+    pub has_fallback: bool,
+    pub choice: Choice,
+    /// A printed table's body, as a vector of records.
+    pub data: Option<Node>,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub result: Node,
+    pub span: Span,
+    pub text: RowText,
+}
+
+/// How a row is shown without rolling it.
+#[derive(Debug)]
+pub enum RowText {
+    Given(Name),
+    Source(Span),
+}
+
+/// How a row is chosen.
+#[derive(Debug)]
+pub enum Choice {
+    Equal,
+    /// `closed` weights use no parameter or local name, so they may be worth remembering.
+    Weighted {
+        weights: Vec<Operand>,
+        closed: bool,
+    },
+    /// No rows of its own: the items of a collection.
+    Items(Operand),
+    Lookup(Lookup),
+    /// Several dice columns. The first argument names one.
+    Columns(Vec<(Name, Lookup)>),
+    /// Printed data. It cannot be rolled, but with keys it can be looked up.
+    Data {
+        lookup: Option<Lookup>,
+        why: String,
+    },
+    Unreadable(Diagnostic),
+}
+
+#[derive(Debug)]
+pub struct Lookup {
+    pub id: usize,
+    pub total: Operand,
+    pub keys: Vec<Key>,
+    pub closed: bool,
+}
+
+#[derive(Debug)]
+pub struct Key {
+    pub row: usize,
+    pub value: Operand,
+    /// Written `..n`.
+    pub up_to: bool,
+}
+
+impl Table {
+    /// The table as a message names it.
+    pub fn subject(&self) -> String {
+        self.name.as_ref().map_or("this table".to_owned(), |name| format!("the table `{name}`"))
+    }
+
+    pub fn fallback(&self) -> Option<usize> {
+        self.has_fallback.then(|| self.rows.len() - 1)
+    }
+}

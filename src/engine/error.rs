@@ -1,0 +1,134 @@
+//! Errors and warnings, detached from the engine that found them.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::{Reason, Stop};
+use crate::source::Sources;
+use std::{fmt, io};
+
+/// One error or warning. Displaying it gives the whole report, with the source quoted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Whether it is an error or a warning.
+    pub severity: Severity,
+    /// A short name for the kind of fault, such as `gap` or `unknown-name`.
+    pub code: &'static str,
+    /// What is wrong, in a line.
+    pub text: String,
+    /// The edit that mends it.
+    pub hint: Option<String>,
+    /// The file that it points into.
+    pub file: Option<String>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+    /// The column, from 1 and in characters.
+    pub column: Option<usize>,
+    plain: String,
+    colored: String,
+}
+
+impl Message {
+    pub(super) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Message {
+        let file = sources.file(diagnostic.span);
+        Message {
+            severity: diagnostic.severity,
+            code: diagnostic.code,
+            text: diagnostic.message.clone(),
+            hint: diagnostic.hint.clone(),
+            file: file.map(|file| file.name.clone()),
+            line: file.map(|file| file.line(diagnostic.span)),
+            column: file.map(|file| file.column(diagnostic.span)),
+            plain: diagnostic.render(sources, false),
+            colored: diagnostic.render(sources, true),
+        }
+    }
+
+    /// The whole report, with no final newline, in ANSI colours if asked.
+    pub fn render(&self, color: bool) -> &str {
+        if color { &self.colored } else { &self.plain }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.plain)
+    }
+}
+
+/// Why work stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A script, file or expression is at fault, or has passed a limit.
+    Script,
+    /// The script called `exit` with this code.
+    Exit(u8),
+    /// An [`Interrupter`](super::Interrupter) or the host stopped it.
+    Interrupted,
+    /// The script asked for input, and there was none left.
+    InputEnded,
+    /// The host could not write or read.
+    Io(io::ErrorKind),
+}
+
+/// Why an [`Engine`](super::Engine) could not do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    messages: Vec<Message>,
+}
+
+impl Error {
+    pub(super) fn from_diagnostics(mut errors: Vec<Diagnostic>, sources: &Sources) -> Error {
+        const MOST_SHOWN: usize = 10;
+        errors.sort_by_key(|error| error.span.start);
+        let more = errors.split_off(errors.len().min(MOST_SHOWN)).len();
+        errors.extend(
+            (more > 0)
+                .then(|| Diagnostic::error(format!("and {more} more; `tablescript check` lists them all"))),
+        );
+        Error {
+            kind: ErrorKind::Script,
+            messages: errors.iter().map(|error| Message::new(error, sources)).collect(),
+        }
+    }
+
+    pub(super) fn from_stop(stop: Stop, sources: &Sources) -> Error {
+        let (kind, error) = match *stop.0 {
+            Reason::Error(fault) => (ErrorKind::Script, fault.explained(sources)),
+            Reason::Exit(code) => {
+                (ErrorKind::Exit(code), Diagnostic::error(format!("the script exited with code {code}")))
+            }
+            Reason::Interrupted => (ErrorKind::Interrupted, Diagnostic::error("interrupted")),
+            Reason::InputEnded => (
+                ErrorKind::InputEnded,
+                Diagnostic::error("the input ended while the script was waiting for an answer"),
+            ),
+            Reason::Io(error) => {
+                (ErrorKind::Io(error.kind()), Diagnostic::error(format!("input or output failed: {error}")))
+            }
+            Reason::Signal(_) => (ErrorKind::Script, crate::eval::explore::too_much_work()),
+        };
+        Error { kind, messages: vec![Message::new(&error, sources)] }
+    }
+
+    /// What kind of stop this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// One message, or several if several faults were found before anything ran.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(
+            &self.messages.iter().map(|message| message.render(false)).collect::<Vec<&str>>().join("\n\n"),
+        )
+    }
+}
+
+impl std::error::Error for Error {}

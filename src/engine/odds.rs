@@ -1,0 +1,92 @@
+//! The odds of an expression, as a host program reads them.
+
+use super::{Engine, Error, Expression, Message, Number, Value};
+use crate::chance::Source;
+use crate::eval::{Machine, Outcome};
+use crate::odds::{self, Report};
+use crate::value;
+
+pub use crate::odds::Method;
+
+/// What to ask of [`Engine::odds`]. Start from the default, and set the fields.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct OddsOptions {
+    /// Whether to count, to sample, or to count if that is quick.
+    pub method: Method,
+    /// Give the chance of each row of the table called, in the table's order, without working out its results.
+    pub rows: bool,
+}
+
+/// One outcome.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Chance {
+    /// The result, or the row's text.
+    pub value: Value,
+    /// Its probability, or its share of the samples.
+    pub probability: Number,
+    /// The chance of this much or more, if every outcome is a number.
+    pub at_least: Option<f64>,
+}
+
+/// The probability of every outcome.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Odds {
+    /// Numbers ascend, and come first; other values go by falling probability.
+    pub outcomes: Vec<Chance>,
+    /// The errors that some outcomes raise, each with its probability.
+    pub failures: Vec<(Message, Number)>,
+    /// The probability that is not accounted for, where outcomes never end. It is at most 1e-9.
+    pub remainder: Number,
+    /// A listed probability may be short of its true value, by no more than the remainder.
+    pub lower_bounds: bool,
+    /// The number of samples, if these odds are an estimate.
+    pub samples: Option<u64>,
+    /// For an estimate: each probability is within this of the truth, 19 times in 20.
+    pub margin: Option<f64>,
+    /// The mean, if it is known exactly, or else the mean of the samples.
+    pub mean: Option<Number>,
+    /// The standard deviation of the listed outcomes, if they are all numbers.
+    pub standard_deviation: Option<f64>,
+}
+
+impl Engine {
+    /// Works out the odds with the evaluator that rolls. It prints nothing, and changes neither a name nor the next roll.
+    pub fn odds(&mut self, expression: &Expression, options: OddsOptions) -> Result<Odds, Error> {
+        let saved = self.machine.save_globals();
+        self.machine.refresh_globals(self.keeps_entry_values);
+        let source = std::mem::replace(&mut self.machine.source, Source::seeded(self.seed.as_bytes()));
+        let run = &mut |machine: &mut Machine| -> Outcome<value::Value> { expression.evaluate(machine) };
+        let report = self
+            .request(|machine| odds::report(machine, run, options.method, options.rows, expression.span()));
+        self.machine.source = source;
+        self.machine.restore_globals(saved);
+        Ok(self.publish(report?))
+    }
+
+    fn publish(&self, report: Report) -> Odds {
+        let sources = &self.machine.program.sources;
+        let (at_least, standard_deviation) = (report.at_least(), report.standard_deviation());
+        let outcomes = report.outcomes.into_iter().enumerate().map(|(index, (value, probability))| Chance {
+            value: Value(value),
+            probability: Number(probability),
+            at_least: at_least.get(index).copied(),
+        });
+        Odds {
+            outcomes: outcomes.collect(),
+            failures: report
+                .failures
+                .into_iter()
+                .map(|(fault, chance)| (Message::new(&fault.explained(sources), sources), Number(chance)))
+                .collect(),
+            remainder: Number(report.remainder),
+            lower_bounds: report.lower_bounds,
+            samples: report.samples,
+            margin: report.samples.map(odds::margin),
+            mean: report.mean.map(Number),
+            standard_deviation,
+        }
+    }
+}

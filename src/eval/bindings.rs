@@ -1,0 +1,168 @@
+//! Names that are evaluated when first needed, once: globals, and locals used before their line.
+
+use super::journal::Undo;
+use super::{Frame, Machine, Outcome, Stop};
+use crate::code::{Function, GlobalId, Place};
+use crate::diagnostic::Diagnostic;
+use crate::resolve::SESSION;
+use crate::source::Span;
+use crate::value::{Binding, Closure, Deferred, Seed, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub enum Slot {
+    #[default]
+    Waiting,
+    Running,
+    /// Evaluating it again would give the same.
+    Constant(Value),
+    Volatile(Value),
+}
+
+/// Values of globals that have been put aside.
+pub struct SavedGlobals(Vec<(GlobalId, Slot)>);
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn constant_closure(&self, id: GlobalId) -> Option<&Rc<Closure>> {
+        match self.globals.get(id.0) {
+            Some(Slot::Constant(Value::Closure(closure))) => Some(closure),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub fn global(&mut self, id: GlobalId, span: Span) -> Outcome<Value> {
+        match self.globals.get(id.0) {
+            Some(Slot::Constant(value)) => return Ok(value.clone()),
+            Some(_) => {}
+            None => self.globals.resize(self.program.globals.len(), Slot::Waiting),
+        }
+        let value = if self.explorer.is_some() { self.explore_global(id) } else { self.read_global(id) };
+        value.map_err(|stop| stop.at(span))
+    }
+
+    pub(super) fn read_global(&mut self, id: GlobalId) -> Outcome<Value> {
+        match &self.globals[id.0] {
+            Slot::Constant(value) => return Ok(value.clone()),
+            Slot::Volatile(value) => {
+                self.volatility += 1;
+                return Ok(value.clone());
+            }
+            Slot::Running | Slot::Waiting => {}
+        }
+        let (code, _) = self.program.thunk(id);
+        if matches!(std::mem::replace(&mut self.globals[id.0], Slot::Running), Slot::Running) {
+            return Err(self.cycle(&code));
+        }
+        let volatility = self.volatility;
+        let result = self.force(Rc::new(Closure { code, captures: [].into() }), None);
+        self.globals[id.0] = match &result {
+            Err(_) => Slot::Waiting,
+            Ok(value) if volatility == self.volatility => Slot::Constant(value.clone()),
+            Ok(value) => {
+                match &mut self.journal {
+                    Some(journal) => journal.push(Undo::Global(id)),
+                    None => self.volatile_globals.push(id),
+                }
+                Slot::Volatile(value.clone())
+            }
+        };
+        result
+    }
+
+    fn force(&mut self, thunk: Rc<Closure>, seed: Seed) -> Outcome<Value> {
+        self.forcing.push(thunk.code.clone());
+        let result = self.with_seed(seed, |machine| machine.call_thunk(thunk));
+        self.forcing.pop();
+        result
+    }
+
+    #[cold]
+    fn cycle(&self, code: &Rc<Function>) -> Stop {
+        let start = self.forcing.iter().rposition(|running| Rc::ptr_eq(running, code)).unwrap_or(0);
+        let mut names: Vec<String> =
+            self.forcing[start..].iter().take(12).map(|running| format!("`{}`", running.name())).collect();
+        names.extend((self.forcing.len() - start > 12).then(|| "…".to_owned()));
+        Diagnostic::error(format!(
+            "`{0}` depends on itself: {1} needs `{0}`",
+            code.name(),
+            names.join(" needs ")
+        ))
+        .hint("values never change, so a new value needs a new name")
+        .into()
+    }
+
+    /// Gives each of a block's early names its cell. The cells come first, since their code may capture them.
+    pub(super) fn defer(&mut self, names: &[(usize, Rc<Function>)], frame: &Frame<'_>) {
+        for (slot, code) in names {
+            let cell = Deferred { code: code.clone(), binding: RefCell::default() };
+            self.stack[frame.base + slot] = Value::Deferred(Rc::new(cell));
+        }
+        for (slot, code) in names {
+            let waiting = Binding::Waiting(self.closure(code, frame), self.seed.clone());
+            if let Value::Deferred(cell) = &self.stack[frame.base + slot] {
+                cell.binding.replace(waiting);
+                self.knots.watch(cell);
+            }
+        }
+        self.knots.untie_if_due();
+    }
+
+    #[inline(never)]
+    pub(super) fn deferred(&mut self, place: Place, span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+        let Value::Deferred(cell) = self.read(place, frame) else {
+            unreachable!("a block fills its deferred slots first")
+        };
+        let binding = cell.binding.borrow().clone();
+        let (thunk, seed) = match binding {
+            Binding::Ready(value) => return Ok(value),
+            Binding::Running => return Err(self.cycle(&cell.code).at(span)),
+            Binding::Waiting(ref thunk, ref seed) => (thunk.clone(), seed.clone()),
+        };
+        self.note_change(&seed, || Undo::Deferred(cell.clone(), binding.clone()));
+        cell.binding.replace(Binding::Running);
+        let result = self.force(thunk, seed);
+        cell.binding.replace(result.as_ref().map_or(binding, |value| Binding::Ready(value.clone())));
+        if let Ok(Value::Stream(_)) = result {
+            self.knots.pin(cell);
+        }
+        result.map_err(|stop| stop.at(span))
+    }
+
+    /// Forgets each global that chance had a part in, as though the files were loaded afresh.
+    pub fn refresh_globals(&mut self, keep_typed: bool) {
+        let (globals, program) = (&mut self.globals, &self.program);
+        self.volatile_globals.retain(|&id| {
+            let keep = keep_typed && program.global(id).module == SESSION;
+            if !keep {
+                globals[id.0] = Slot::Waiting;
+            }
+            keep
+        });
+    }
+
+    pub fn save_globals(&self) -> SavedGlobals {
+        SavedGlobals(self.volatile_globals.iter().map(|&id| (id, self.globals[id.0].clone())).collect())
+    }
+
+    pub fn restore_globals(&mut self, saved: SavedGlobals) {
+        self.refresh_globals(false);
+        for (id, slot) in saved.0 {
+            self.volatile_globals.push(id);
+            self.globals[id.0] = slot;
+        }
+    }
+
+    /// After a change of definitions, forgets whatever was worked out from the old ones without chance.
+    pub fn forget_constants(&mut self, redefined: &[GlobalId]) {
+        for (index, slot) in self.globals.iter_mut().enumerate() {
+            if matches!(slot, Slot::Constant(_)) || redefined.contains(&GlobalId(index)) {
+                *slot = Slot::Waiting;
+            }
+        }
+        self.volatile_globals.retain(|id| !redefined.contains(id));
+        self.remembered.clear();
+    }
+}

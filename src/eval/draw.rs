@@ -1,0 +1,218 @@
+//! The one way in for chance. A draw goes to a `with-seed`, to the odds, or to the script's own source.
+
+use super::journal::Undo;
+use super::{Event, Frame, Machine, Outcome};
+use crate::chance::Source;
+use crate::code::{self, DiceInput, NoDice};
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::dice::{Dice, DieEvent, Shape, Step};
+use crate::number::Number;
+use crate::source::Span;
+use crate::value::{DiceValue, Seed, Value};
+use dashu_int::IBig;
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+impl Machine {
+    #[inline]
+    pub fn with_seed<T>(&mut self, seed: Seed, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let outer = std::mem::replace(&mut self.seed, seed);
+        let result = work(self);
+        self.seed = outer;
+        result
+    }
+
+    /// Whether a draw made now would be answered by the odds.
+    #[inline]
+    pub fn is_exploring(&self) -> bool {
+        self.explorer.is_some() && self.seed.is_none()
+    }
+
+    #[inline(always)]
+    fn with_source<T>(&mut self, draw: impl FnOnce(&mut Source) -> T) -> T {
+        self.volatility += 1;
+        match &self.seed {
+            None => draw(&mut self.source),
+            Some(seed) => draw(&mut seed.borrow_mut()),
+        }
+    }
+
+    /// One draw from 1 to `count`.
+    #[inline]
+    pub fn draw_up_to(&mut self, count: u64) -> Outcome<u64> {
+        if self.is_exploring() {
+            return Ok(self.choose_equally(count)? + 1);
+        }
+        Ok(self.with_source(|source| source.between(1, count as i64))? as u64)
+    }
+
+    /// One draw from `low` to `high`, both included.
+    pub fn draw_between(&mut self, low: &IBig, high: &IBig) -> Outcome<IBig> {
+        if self.is_exploring() {
+            let count = u64::try_from(high - low + 1).unwrap_or(u64::MAX);
+            return Ok(low + self.choose_equally(count)?);
+        }
+        Ok(self.with_source(|source| source.between_big(low, high))?)
+    }
+
+    /// Rolls afresh.
+    #[inline]
+    pub fn roll_dice(&mut self, dice: &Dice) -> Outcome<Number> {
+        if self.is_exploring() {
+            return self.choose_total(dice);
+        }
+        self.throw(|source, trace| dice.roll(source, trace))
+    }
+
+    pub fn roll_pool(&mut self, dice: &Dice) -> Outcome<Vec<Number>> {
+        if self.is_exploring() {
+            return self.choose_pool(dice);
+        }
+        self.throw(|source, trace| dice.pool(source, trace))
+    }
+
+    #[inline(always)]
+    fn throw<T>(
+        &mut self,
+        roll: impl FnOnce(&mut Source, Option<&mut Vec<DieEvent>>) -> Result<T, Diagnostic>,
+    ) -> Outcome<T> {
+        let mut events: Option<Vec<DieEvent>> = self.tracing.then(Vec::new);
+        let (result, thrown) = self.with_source(|source| {
+            let before = source.draws();
+            (roll(source, events.as_mut()), source.draws() - before)
+        });
+        if let Some(events) = events {
+            self.trace_dice(events);
+        }
+        self.spend(thrown)?;
+        Ok(result?)
+    }
+
+    #[cold]
+    fn trace_dice(&mut self, events: Vec<DieEvent>) {
+        for DieEvent { action, die, face, exploded } in events {
+            self.host.event(&Event::Die { action, die: &die, face, exploded, depth: self.table_depth });
+        }
+    }
+
+    /// The number that dice keep, rolled now if it has not been needed before.
+    pub fn dice_number(&mut self, dice: &Rc<DiceValue>) -> Outcome<Number> {
+        if let Some(number) = dice.number() {
+            return Ok(number);
+        }
+        if self.journal.is_some() {
+            self.check_own_dice(dice)?;
+            if dice.epoch < self.trial_epoch {
+                self.note_change(&dice.seed, || Undo::Dice(dice.clone()));
+            }
+        }
+        let number = self
+            .with_seed(dice.seed.clone(), |machine| machine.roll_dice(&dice.dice))
+            .map_err(|stop| stop.at(dice.span))?;
+        dice.rolled.replace(Some(number.clone()));
+        Ok(number)
+    }
+
+    /// The notation of dice, to roll again or to describe.
+    pub fn dice_form<'d>(&mut self, dice: &'d DiceValue) -> Outcome<&'d Dice> {
+        if dice.number().is_some() {
+            self.note_form_is_read()?;
+        }
+        Ok(&dice.dice)
+    }
+
+    #[inline]
+    pub fn dice_value(&mut self, dice: Dice, span: Span) -> Value {
+        self.volatility += 1;
+        // Dice in a global belong to no call, whichever call first needs it.
+        let epoch =
+            if self.explorer.as_ref().is_some_and(|explorer| explorer.is_quiet()) { 0 } else { self.epoch };
+        Value::Dice(Rc::new(DiceValue {
+            dice,
+            rolled: RefCell::new(None),
+            seed: self.seed.clone(),
+            span,
+            epoch,
+        }))
+    }
+
+    #[inline(never)]
+    pub(super) fn dice(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
+        let dice = self.formula(written, frame)?;
+        Ok(self.dice_value(dice, written.span))
+    }
+
+    /// The number of dice that nothing else can see, which need not become a value first.
+    pub(super) fn roll_written(
+        &mut self,
+        written: &code::Dice,
+        frame: &Frame<'_>,
+    ) -> Outcome<(Number, Dice)> {
+        let dice = self.formula(written, frame)?;
+        Ok((self.roll_dice(&dice).map_err(|stop| stop.at(written.span))?, dice))
+    }
+
+    #[inline(always)]
+    fn formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
+        let mut dice = Dice { shape: written.shape.clone(), operands: SmallVec::new() };
+        let mut computed: Vec<(usize, Step)> = Vec::new();
+        for (position, input) in written.inputs.iter().enumerate() {
+            match input {
+                DiceInput::Number(operand) => dice.operands.push(self.number(operand, frame)?),
+                DiceInput::Computed { pattern, count, sides } => {
+                    let (count, sides) = (
+                        self.number(count, frame)?,
+                        sides.as_ref().map(|sides| self.number(sides, frame)).transpose()?,
+                    );
+                    computed.push((
+                        position,
+                        Step::Term(
+                            pattern.fill(&count, sides.as_ref()).map_err(|error| error.at(written.span))?,
+                        ),
+                    ));
+                }
+            }
+        }
+        if !computed.is_empty() {
+            dice.shape = with_terms(&written.shape, computed);
+        }
+        Ok(dice)
+    }
+
+    #[inline(never)]
+    pub(super) fn no_dice(&mut self, check: &NoDice, frame: &Frame<'_>) -> Outcome<Value> {
+        let value = self.eval(&check.name.node, frame)?;
+        if !matches!(value, Value::Dice(_)) {
+            return Ok(value);
+        }
+        let (whole, name, sources) = (check.arithmetic, check.name.span, &self.program.sources);
+        let (before, after) = (
+            sources.slice(Span::new(whole.start, name.start)),
+            sources.slice(Span::new(name.end, whole.end)),
+        );
+        let (name, mended) =
+            (excerpt(sources.slice(name)), excerpt(&format!("{before}roll({}){after}", sources.slice(name))));
+        let hint = match check.function {
+            "roll" => format!("write `{mended}`"),
+            "times" | "sum-times" | "distribution" => format!("to roll it each time, write `{{ {mended} }}`"),
+            _ => format!("give `{name}` alone and do the arithmetic outside, or use `{mended}` for a number"),
+        };
+        let error = Diagnostic::error(format!(
+            "`{name}` holds dice, and arithmetic on it uses the number it keeps instead of rolling again"
+        ));
+        Err(error.at(check.name.span).hint(hint).into())
+    }
+}
+
+/// `shape` with some of its operands, by position, replaced by dice.
+fn with_terms(shape: &Shape, computed: Vec<(usize, Step)>) -> Rc<Shape> {
+    let mut steps = shape.steps().to_vec();
+    let mut computed = computed.into_iter().peekable();
+    for (position, step) in steps.iter_mut().filter(|step| matches!(step, Step::Operand)).enumerate() {
+        if let Some((_, term)) = computed.next_if(|(at, _)| *at == position) {
+            *step = term;
+        }
+    }
+    Rc::new(Shape::new(steps))
+}

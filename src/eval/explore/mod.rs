@@ -1,0 +1,254 @@
+//! The odds as a source of chance: the evaluator is run once for every way that its draws can fall.
+//!
+//! `paths` replays the draws in order. `reuse` works out a call's distribution once, so that
+//! recursion is not exponential. Where outcomes never end, this file goes round again, looking
+//! further each time, until what is unaccounted for is negligible.
+
+mod choose;
+mod globals;
+mod paths;
+mod reuse;
+mod snapshot;
+mod tally;
+
+use super::{Fault, Machine, Outcome, Reason, Stop};
+use crate::code::GlobalId;
+use crate::diagnostic::Diagnostic;
+use crate::dice::Dice;
+use crate::value::{DiceValue, Value};
+use dashu_int::UBig;
+use indexmap::IndexMap;
+use paths::Level;
+use reuse::Call;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::rc::Rc;
+use tally::{Ending, Tally, UNLISTED};
+
+/// In steps: a second or two, and a minute or so.
+pub const USUAL_BUDGET: u64 = 80_000_000;
+pub const EXACT_BUDGET: u64 = 2_000_000_000;
+/// The remainder is at most one part in this many.
+const TOLERANCE: u64 = 1_000_000_000;
+const FIRST_HORIZON: usize = 32;
+/// As far as it is worth looking for the end of something whose remainder is negligible already.
+const GENEROUS_HORIZON: usize = 1_024;
+const LAST_HORIZON: usize = 32_768;
+
+/// Evaluates the expression whose odds are wanted, and gives a frozen value.
+pub type Run<'r> = &'r mut dyn FnMut(&mut Machine) -> Outcome<Value>;
+
+/// Ends a replay early.
+#[derive(Debug)]
+pub enum Signal {
+    OverBudget,
+    /// Something has been learnt that spoils what was counted so far.
+    Restart,
+    /// A global that was hoped to need no chance does need it.
+    WantsChance,
+    /// A reused call needs dice or a global that its caller must settle.
+    OuterDice(Rc<DiceValue>),
+    OuterGlobal(GlobalId),
+    /// This path ends as these outcomes do.
+    EndsAs(Rc<Tally>),
+}
+
+/// Whole-number weights over a common total.
+pub struct Explored {
+    pub outcomes: Vec<(Value, UBig)>,
+    pub failures: Vec<(Fault, UBig)>,
+    pub remainder: UBig,
+    pub total: UBig,
+    pub lower_bounds: bool,
+}
+
+/// What survives a restart.
+#[derive(Default)]
+struct Learnt {
+    /// Functions that cannot be reused, because a stream or a closure passes in or out.
+    opaque: FxHashSet<usize>,
+    /// Globals that reused calls read, whose state is therefore part of each call's key.
+    watched: Vec<GlobalId>,
+    /// Globals that draw when evaluated.
+    random: FxHashSet<GlobalId>,
+    /// Rolled dice are rolled again or described, so they are more than their number.
+    forms_matter: bool,
+}
+
+#[derive(Default)]
+pub struct Explorer {
+    learnt: Learnt,
+    /// The whole expression, then each call being worked out.
+    levels: Vec<Level>,
+    calls: IndexMap<Box<[u8]>, Call, FxBuildHasher>,
+    endings: IndexMap<Box<[u8]>, Ending, FxBuildHasher>,
+    world: globals::World,
+    totals: FxHashMap<Dice, Rc<choose::Totals>>,
+    /// A path is left unlisted past this many draws, or this many calls that each follow a draw.
+    horizon: usize,
+    /// Endless dice are followed until what is left is 2 to the minus this.
+    tail_bits: u32,
+    /// A global is being evaluated in the hope that it needs no chance.
+    quiet: bool,
+    passed_horizon: bool,
+    /// A call that is part of its own result has stood on the last round's figures.
+    used_last_round: bool,
+    lower_bounds: bool,
+}
+
+pub fn too_much_work() -> Diagnostic {
+    Diagnostic::limit("the exact odds of this are past the limit on work")
+        .hint("`tablescript odds` without `--exact` estimates them by sampling")
+}
+
+/// An error that counts as an outcome. A limit, like any other stop, ends the whole count.
+pub fn failure_of(stop: Stop) -> Outcome<Fault> {
+    match *stop.0 {
+        Reason::Error(fault) if fault.error.code != "limit" => Ok(fault),
+        other => Err(other.into()),
+    }
+}
+
+impl Explorer {
+    pub fn in_call(&self) -> bool {
+        self.levels.len() > 1
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
+    /// Gives up reusing any of the calls being worked out.
+    fn stop_reusing(&mut self) -> Stop {
+        self.learnt.opaque.extend(self.levels.iter().filter_map(|level| level.function));
+        Signal::Restart.into()
+    }
+
+    fn explored(&self, tally: &Tally) -> Explored {
+        let mut found = Explored {
+            outcomes: Vec::new(),
+            failures: Vec::new(),
+            remainder: UBig::ZERO,
+            total: tally.total.clone(),
+            lower_bounds: self.lower_bounds,
+        };
+        for (ending, weight) in &tally.weights {
+            match &self.endings[*ending] {
+                Ending::Value { value, .. } => found.outcomes.push((value.clone(), weight.clone())),
+                Ending::Failure(fault) => found.failures.push((fault.clone(), weight.clone())),
+                Ending::Unlisted | Ending::SameAs(_) => found.remainder += weight,
+            }
+        }
+        found
+    }
+}
+
+impl Machine {
+    fn explorer(&mut self) -> &mut Explorer {
+        self.explorer.as_mut().expect("only the odds call this")
+    }
+
+    /// The distribution of `run`. Whatever has been rolled or evaluated already stays as it is.
+    pub fn explore(&mut self, run: Run<'_>) -> Outcome<Explored> {
+        // An inner count reads globals and dice that the outer one cannot see it read.
+        self.note_form_is_read()?;
+        if let Some(outer) = self.explorer.as_mut().filter(|outer| outer.in_call() && !outer.quiet) {
+            return Err(outer.stop_reusing());
+        }
+        let (outer, mut learnt) = (self.explorer.take(), Learnt::default());
+        let result = loop {
+            let mut explorer =
+                Explorer { learnt, horizon: FIRST_HORIZON, tail_bits: 40, ..Explorer::default() };
+            explorer.endings.insert([].into(), Ending::Unlisted);
+            self.explorer = Some(Box::new(explorer));
+            match self.rounds(run) {
+                Err(stop) if matches!(*stop.0, Reason::Signal(Signal::Restart)) => {
+                    learnt = std::mem::take(&mut self.explorer().learnt)
+                }
+                result => break result,
+            }
+        };
+        self.explorer = outer;
+        result
+    }
+
+    /// The odds that a script asks for, which must be whole and right or not at all.
+    pub fn explore_or_fail(&mut self, run: Run<'_>) -> Outcome<Explored> {
+        let mut odds = self
+            .within_budget(4 * USUAL_BUDGET, |machine| machine.explore(run))?
+            .ok_or_else(too_much_work)?;
+        let failure = odds.failures.drain(..).next();
+        failure.map_or(Ok(odds), |(fault, _)| Err(Reason::Error(fault).into()))
+    }
+
+    fn rounds(&mut self, run: Run<'_>) -> Outcome<Explored> {
+        let began = self.steps.taken();
+        let mut round: u32 = 1;
+        let good_enough = loop {
+            let tally = self.whole_expression(run)?;
+            if tally.weight_of(UNLISTED) * TOLERANCE <= tally.total {
+                break self.explorer().explored(&tally);
+            }
+            self.next_round()?;
+            let explorer = self.explorer();
+            if std::mem::take(&mut explorer.passed_horizon) {
+                explorer.horizon = (explorer.horizon * 2).min(LAST_HORIZON);
+            }
+            if round.is_power_of_two() {
+                explorer.tail_bits += 8;
+                explorer.totals.retain(|_, totals| totals.unlisted.is_zero());
+            }
+            round += 1;
+        };
+        let explorer = self.explorer();
+        if good_enough.remainder.is_zero()
+            || !explorer.passed_horizon
+            || explorer.used_last_round
+            || explorer.horizon >= GENEROUS_HORIZON
+        {
+            return Ok(good_enough);
+        }
+        // It may only be long, not endless, and then it deserves an answer with no remainder.
+        explorer.horizon = GENEROUS_HORIZON;
+        let budget = (8 * (self.steps.taken() - began)).max(USUAL_BUDGET / 16).min(self.budget_left() / 2);
+        let further = self.within_budget(budget, |machine| {
+            machine.next_round().and_then(|()| machine.whole_expression(run))
+        })?;
+        Ok(further
+            .filter(|tally| tally.weight_of(UNLISTED).is_zero())
+            .map_or(good_enough, |tally| self.explorer().explored(&tally)))
+    }
+
+    /// The dice, if `value` is dice yet to be rolled and nothing has been drawn on the way to it.
+    pub fn as_only_chance(&self, value: &Value) -> Option<Dice> {
+        let Value::Dice(dice) = value else { return None };
+        let is_only = self.explorer.as_ref()?.levels.last()?.position == 0
+            && dice.number().is_none()
+            && dice.seed.is_none();
+        is_only.then(|| dice.dice.clone())
+    }
+}
+
+impl Explored {
+    /// Numbers ascend, and come first. Other values go by falling weight.
+    pub fn sort(&mut self) {
+        self.outcomes.sort_by(|(left, left_weight), (right, right_weight)| {
+            match (left.known_number(), right.known_number()) {
+                (Some(left), Some(right)) => left.cmp(&right),
+                (left, right) => {
+                    left.is_none().cmp(&right.is_none()).then_with(|| right_weight.cmp(left_weight))
+                }
+            }
+        });
+    }
+
+    /// Takes outcomes that are numbers below `count`, and gives the weight of each number in turn.
+    pub fn weights_by_number(&mut self, count: usize) -> Vec<UBig> {
+        let mut weights = vec![UBig::ZERO; count];
+        for (number, weight) in self.outcomes.drain(..) {
+            if let Value::Int(number) = number {
+                weights[number as usize] = weight;
+            }
+        }
+        weights
+    }
+}

@@ -1,0 +1,178 @@
+//! Replaying an evaluation until every path through its draws has been taken.
+
+use super::tally::{Counter, Ending, Tally, UNLISTED};
+use super::{Explorer, Run, Signal, failure_of};
+use crate::diagnostic::Diagnostic;
+use crate::eval::{Machine, Outcome, Reason, Stop};
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+/// What a replay costs beyond the steps that it takes.
+const STEPS_PER_PATH: u64 = 12;
+/// Bounds the memory that endings and calls take.
+pub const MOST_KEPT: usize = 3_000_000;
+
+/// One expression or call whose paths are being taken in turn.
+#[derive(Default)]
+pub struct Level {
+    /// The draws of the current path.
+    trail: Vec<Fork>,
+    /// How many of them this replay has made.
+    pub position: usize,
+    /// Dice from before this belong to the caller.
+    pub epoch: u64,
+    /// The call, and the id of its function.
+    pub call: Option<usize>,
+    pub function: Option<usize>,
+    /// The levels above this one that had drawn before they made their call.
+    pub draws_above: usize,
+    /// The next call is the level's own, so it must run and not be looked up.
+    pub entering: bool,
+    /// The depth of the level's own call, until a tail call replaces it.
+    pub own_depth: Option<usize>,
+    /// The depth whose result will be this level's result.
+    pub result_depth: Option<usize>,
+}
+
+struct Fork {
+    taken: usize,
+    options: usize,
+    /// The probability of the path up to and including this fork, once worked out.
+    chance: Option<(UBig, UBig)>,
+}
+
+impl Level {
+    fn chance(&self, forks: usize) -> (UBig, UBig) {
+        forks
+            .checked_sub(1)
+            .and_then(|last| self.trail[last].chance.clone())
+            .unwrap_or((UBig::ONE, UBig::ONE))
+    }
+
+    fn has_trail_ahead(&self) -> bool {
+        self.position < self.trail.len()
+    }
+
+    /// Moves to the next path, if there is one.
+    fn advance(&mut self) -> bool {
+        while self.trail.pop_if(|fork| fork.taken + 1 == fork.options).is_some() {}
+        self.position = 0;
+        self.trail.last_mut().map(|fork| (fork.taken, fork.chance) = (fork.taken + 1, None)).is_some()
+    }
+}
+
+impl Explorer {
+    pub(super) fn level(&mut self) -> &mut Level {
+        self.levels.last_mut().expect("the odds evaluate inside a level")
+    }
+
+    /// The number of an ending, which is made if it is new.
+    pub(super) fn ending(&mut self, key: &[u8], make: impl FnOnce() -> Ending) -> usize {
+        self.endings.get_index_of(key).unwrap_or_else(|| self.endings.insert_full(key.into(), make()).0)
+    }
+
+    pub(super) fn past_horizon(&mut self) -> Stop {
+        self.passed_horizon = true;
+        Signal::EndsAs(Tally::certain(UNLISTED)).into()
+    }
+}
+
+/// A replay that strayed from its trail would give wrong odds, so it gives none.
+fn strayed() -> Stop {
+    Diagnostic::limit("the odds of this cannot be counted, because it does not repeat itself")
+        .hint("estimate them with `--samples`")
+        .into()
+}
+
+impl Machine {
+    /// Answers a draw among `options`, the last of which has some weight.
+    pub fn choose(&mut self, options: usize, total: &UBig, weight: impl Fn(usize) -> UBig) -> Outcome<usize> {
+        self.volatility += 1;
+        self.spend(2)?;
+        let explorer = self.explorer();
+        if explorer.quiet {
+            return Err(Signal::WantsChance.into());
+        }
+        if options == 1 {
+            return Ok(0);
+        }
+        let (horizon, level) = (explorer.horizon, explorer.level());
+        let position = level.position;
+        if position == level.trail.len() {
+            if position >= horizon {
+                return Err(explorer.past_horizon());
+            }
+            level.trail.push(Fork { taken: 0, options, chance: None });
+        }
+        if level.trail[position].options != options {
+            return Err(strayed());
+        }
+        if level.trail[position].chance.is_none() {
+            let (numerator, denominator) = level.chance(position);
+            let fork = &mut level.trail[position];
+            let mut weights = (fork.taken..options).map(|option| (option, weight(option)));
+            let (taken, weight) = weights.find(|(_, weight)| !weight.is_zero()).ok_or_else(strayed)?;
+            (fork.taken, fork.chance) = (taken, Some((numerator * weight, denominator * total)));
+        }
+        level.position += 1;
+        Ok(level.trail[position].taken)
+    }
+
+    pub fn choose_equally(&mut self, options: u64) -> Outcome<u64> {
+        let affordable = options.saturating_mul(STEPS_PER_PATH) <= self.budget_left()
+            || self.explorer().level().has_trail_ahead();
+        let options = usize::try_from(options).ok().filter(|_| affordable).ok_or(Signal::OverBudget)?;
+        Ok(self.choose(options, &options.into(), |_| UBig::ONE)? as u64)
+    }
+
+    pub(super) fn whole_expression(&mut self, run: Run<'_>) -> Outcome<Tally> {
+        self.explorer().levels = vec![Level::default()];
+        let counter = self.count_paths(|machine| {
+            let value = machine.trial(&mut *run)?;
+            let key = [b"=", &*machine.identity(&value)?].concat();
+            Ok(machine.explorer().ending(&key, || Ending::Value { value, unrolled: false }))
+        })?;
+        Ok(counter.finish(None))
+    }
+
+    /// Replays `path`, which gives the number of its ending, for every way that the current level's draws can fall.
+    pub(super) fn count_paths(
+        &mut self,
+        mut path: impl FnMut(&mut Machine) -> Outcome<usize>,
+    ) -> Outcome<Counter> {
+        let mut counter = Counter::default();
+        loop {
+            let ended = match path(self).map_err(|stop| *stop.0) {
+                Ok(ending) => Ok(ending),
+                Err(Reason::Signal(Signal::EndsAs(tally))) => Err(tally),
+                Err(other) => Ok(self.failure_ending(failure_of(other.into())?)),
+            };
+            let explorer = self.explorer();
+            if explorer.endings.len() + explorer.calls.len() > MOST_KEPT {
+                return Err(Signal::OverBudget.into());
+            }
+            let level = explorer.level();
+            if level.has_trail_ahead() {
+                return Err(strayed());
+            }
+            let (numerator, denominator) = level.chance(level.position);
+            let cost = STEPS_PER_PATH
+                + denominator.bit_len() as u64 / 64
+                + ended.as_ref().err().map_or(0, |tally| tally.cost());
+            match ended {
+                Ok(ending) => counter.add(ending, numerator, denominator),
+                Err(tally) => counter.add_all(&tally, &numerator, &denominator),
+            }
+            let is_finished = !level.advance();
+            self.spend(if is_finished { cost + counter.cost() } else { cost })?;
+            if is_finished {
+                return Ok(counter);
+            }
+        }
+    }
+
+    pub(super) fn failure_ending(&mut self, fault: crate::eval::Fault) -> usize {
+        let key = format!("!{:?}{}", fault.error.span, fault.error.message);
+        self.explorer().ending(key.as_bytes(), || Ending::Failure(fault))
+    }
+}

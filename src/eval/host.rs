@@ -1,0 +1,118 @@
+//! What the evaluator asks of the program round it.
+
+use super::{Machine, Outcome, Reason};
+use crate::diagnostic::Diagnostic;
+use crate::dice::DieAction;
+use std::io;
+
+/// Supplies printing and input, and hears of each roll. By default, output is dropped and input has ended.
+pub trait Host {
+    /// Shows text from `print` or `write`. An error stops the script.
+    fn write(&mut self, _text: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Shows `prompt` and gives the line typed, or `None` at the end of input.
+    /// An error of kind [`io::ErrorKind::Interrupted`] counts as Ctrl-C.
+    fn read_line(&mut self, _prompt: &str) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Hears of each die and table, if tracing is on.
+    fn event(&mut self, _event: &Event<'_>) {}
+
+    /// Called every few thousand steps. An error stops the script with that message.
+    fn progress(&mut self, _progress: Progress) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// One step of a trace. `depth` counts the tables whose rows are being worked out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A die was rolled, rerolled or dropped.
+    #[non_exhaustive]
+    Die {
+        /// What happened to it.
+        action: DieAction,
+        /// Its kind, such as `d6`.
+        die: &'a str,
+        /// The face that it showed.
+        face: i64,
+        /// It is an extra die from an explosion.
+        exploded: bool,
+        /// How far to indent it.
+        depth: usize,
+    },
+    /// A table chose a row.
+    #[non_exhaustive]
+    Table {
+        /// The table's name, if it has one.
+        name: Option<&'a str>,
+        /// The total that chose the row.
+        total: &'a str,
+        /// The row's position, from 1.
+        row: usize,
+        /// The row as written.
+        text: &'a str,
+        /// The file that holds the row.
+        file: &'a str,
+        /// The row's line, from 1.
+        line: usize,
+        /// How far to indent it.
+        depth: usize,
+    },
+}
+
+/// How far long work has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// A script is running, and there is no telling for how long.
+    Running,
+    /// Exact odds are being counted.
+    Counting {
+        /// The steps used.
+        done: u64,
+        /// The steps allowed.
+        of: u64,
+    },
+    /// Odds are being estimated.
+    Sampling {
+        /// The samples taken.
+        done: u64,
+        /// The most that will be.
+        of: u64,
+    },
+}
+
+fn failure(error: io::Error) -> Reason {
+    if error.kind() == io::ErrorKind::Interrupted { Reason::Interrupted } else { Reason::Io(error) }
+}
+
+impl Machine {
+    /// Whether evaluation is a trial for the odds, which must not be seen or ask anything.
+    pub fn is_trial(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    pub fn write(&mut self, text: &str) -> Outcome<()> {
+        self.volatility += 1;
+        if self.is_trial() {
+            return Ok(());
+        }
+        self.printed = true;
+        Ok(self.host.write(text).map_err(failure)?)
+    }
+
+    pub fn read_line(&mut self, prompt: &str) -> Outcome<String> {
+        self.volatility += 1;
+        if self.is_trial() {
+            let error = Diagnostic::error("there are no odds for something that asks for input");
+            return Err(error.hint("pass the answer as an argument instead").into());
+        }
+        let line = self.host.read_line(prompt).map_err(failure)?.ok_or(Reason::InputEnded)?;
+        Ok(line.trim_end_matches(['\r', '\n']).to_owned())
+    }
+}

@@ -1,0 +1,210 @@
+//! Walking the tree: one arm for each kind of node.
+
+use super::call::Next;
+use super::{Frame, Machine, Outcome};
+use crate::code::{Binary, Block, Conditions, Function, Name, Node, Operand, Place, Statement};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::value::{Closure, Options, Record, Value};
+use std::rc::Rc;
+
+impl Machine {
+    /// `eval`, with the commonest nodes dealt with in place.
+    #[inline(always)]
+    pub(super) fn value(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        match node {
+            Node::Int(small) => Ok(Value::Int(*small)),
+            Node::Local(slot) => Ok(match &self.stack[frame.base + slot] {
+                Value::Int(small) => Value::Int(*small),
+                other => other.clone(),
+            }),
+            Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
+            Node::Call(call) => self.call_node(call, frame),
+            _ => self.eval(node, frame),
+        }
+    }
+
+    /// The node's value if it is a machine integer that takes no work to find.
+    #[inline(always)]
+    pub(super) fn ready_int(&self, node: &Node, frame: &Frame<'_>) -> Option<i64> {
+        match node {
+            Node::Int(small) => Some(*small),
+            Node::Local(slot) => match self.stack.get(frame.base + slot) {
+                Some(Value::Int(small)) => Some(*small),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub(super) fn eval(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        match node {
+            Node::Nothing => Ok(Value::Nothing),
+            Node::Bool(truth) => Ok(Value::Bool(*truth)),
+            Node::Int(small) => Ok(Value::Int(*small)),
+            Node::Number(number) => Ok(number.clone().into()),
+            Node::Text(text) => Ok(Value::Text(text.clone())),
+            Node::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
+            Node::Captured(slot) => Ok(frame.closure.captures[*slot].clone()),
+            Node::Own => Ok(Value::Closure(frame.closure.clone())),
+            Node::Global(id, span) => self.global(*id, *span),
+            Node::Deferred(place, span) => self.deferred(*place, *span, frame),
+            Node::Template(parts, span) => self.template(parts, *span, frame),
+            Node::Dice(dice) => self.dice(dice, frame),
+            Node::NoDice(check) => self.no_dice(check, frame),
+            Node::Vector(items) => self.vector(items, frame),
+            Node::Set(items, span) => self.set(items, *span, frame),
+            Node::Stream(stream) => self.stream(stream, frame),
+            Node::Record(keys, values) => self.record(keys, values, frame),
+            Node::Range(ends) => self.range(&ends.0, ends.1.as_ref(), frame),
+            Node::Unary(operator, operand) => self.unary(*operator, operand, frame),
+            Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
+            Node::Binary(operator, pair) => self.binary(*operator, pair, frame),
+            Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame).map(Value::Bool),
+            Node::Chain(first, rest) => self.chain(first, rest, frame),
+            Node::Zip(all, span) => self.zip(all, *span, frame),
+            Node::Fold(parts, span) => self.fold_node(parts, *span, frame),
+            Node::Call(call) => self.call_node(call, frame),
+            Node::Partial(partial) => self.partial(partial, frame),
+            Node::Field(record, name, span) => self.field(record, name, *span, frame),
+            Node::Closure(code) => Ok(Value::Closure(self.closure(code, frame))),
+            Node::Block(_) | Node::Conditions(_) | Node::Roll(_) => self.branch(node, frame),
+            Node::Fail(error) => Err(error.clone().into()),
+            Node::Deep(deep) => self.with_room(|machine| machine.eval(&deep.0, frame)),
+        }
+    }
+
+    #[inline(never)]
+    fn branch(&mut self, mut node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        loop {
+            node = match node {
+                Node::Block(block) => self.statements(block, frame)?,
+                Node::Conditions(conditions) => self.first_true(conditions, frame)?,
+                Node::Roll(table) => self.row_in_place(table, frame)?,
+                _ => return self.eval(node, frame),
+            };
+        }
+    }
+
+    /// Evaluates as far as a call in tail position, which is left for the caller to make.
+    /// `boolean` is set where that call stands right of `and` or `or`, and so must give a boolean.
+    #[inline(always)]
+    pub(super) fn tail<'n>(
+        &mut self,
+        mut node: &'n Node,
+        frame: &Frame<'_>,
+        boolean: &mut Option<Span>,
+    ) -> Outcome<Next<'n>> {
+        loop {
+            node = match node {
+                Node::Conditions(conditions) => self.first_true(conditions, frame)?,
+                Node::Call(call) => return Ok(Next::Call(call)),
+                Node::Block(block) => self.statements(block, frame)?,
+                Node::Deep(deep) => &deep.0,
+                Node::Roll(table) if self.reports_rows_here() => {
+                    return self.roll_with_options(table, &Options::default(), frame).map(Next::Done);
+                }
+                Node::Roll(table) => self.row_in_place(table, frame)?,
+                Node::Binary(operator @ (Binary::And | Binary::Or), pair) => {
+                    let decides = *operator == Binary::Or;
+                    if self.test(&pair.left, frame)? == decides {
+                        return Ok(Next::Done(Value::Bool(decides)));
+                    }
+                    *boolean = Some(pair.right.span);
+                    &pair.right.node
+                }
+                _ => return self.value(node, frame).map(Next::Done),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn first_true<'n>(&mut self, conditions: &'n Conditions, frame: &Frame<'_>) -> Outcome<&'n Node> {
+        for (test, result) in &conditions.rows {
+            if self.test(test, frame)? {
+                return Ok(result);
+            }
+        }
+        Ok(&conditions.otherwise)
+    }
+
+    #[inline(always)]
+    pub(super) fn test(&mut self, test: &Operand, frame: &Frame<'_>) -> Outcome<bool> {
+        match &test.node {
+            Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame),
+            _ => self.any_test(test, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn any_test(&mut self, test: &Operand, frame: &Frame<'_>) -> Outcome<bool> {
+        truth(&self.eval(&test.node, frame)?).map_err(|error| error.at(test.span).into())
+    }
+
+    /// Runs all but the last statement, and gives that.
+    #[inline(never)]
+    fn statements<'n>(&mut self, block: &'n Block, frame: &Frame<'_>) -> Outcome<&'n Node> {
+        if !block.deferred.is_empty() {
+            self.defer(&block.deferred, frame);
+        }
+        for statement in &block.statements {
+            match statement {
+                Statement::Bind(slot, node) => self.stack[frame.base + slot] = self.value(node, frame)?,
+                Statement::Force(node) => drop(self.eval(node, frame)?),
+                Statement::Run(operand) => {
+                    let value = self.eval(&operand.node, frame)?;
+                    self.discard(value).map_err(|stop| stop.at(operand.span))?;
+                }
+            }
+        }
+        Ok(&block.last)
+    }
+
+    pub(super) fn read(&self, place: Place, frame: &Frame<'_>) -> Value {
+        match place {
+            Place::Local(slot) => self.stack[frame.base + slot].clone(),
+            Place::Captured(slot) => frame.closure.captures[slot].clone(),
+            Place::Own => Value::Closure(frame.closure.clone()),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn closure(&self, code: &Rc<Function>, frame: &Frame<'_>) -> Rc<Closure> {
+        Rc::new(Closure {
+            code: code.clone(),
+            captures: code.captures.iter().map(|&place| self.read(place, frame)).collect(),
+        })
+    }
+
+    pub(super) fn values(&mut self, nodes: &[Node], frame: &Frame<'_>) -> Outcome<Vec<Value>> {
+        self.spend(nodes.len() as u64 / 4)?;
+        let mut values: Vec<Value> = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            values.push(self.value(node, frame)?);
+        }
+        Ok(values)
+    }
+
+    #[inline(never)]
+    fn vector(&mut self, items: &[Node], frame: &Frame<'_>) -> Outcome<Value> {
+        self.values(items, frame).map(Value::vector)
+    }
+
+    #[inline(never)]
+    fn record(&mut self, keys: &Rc<[Name]>, values: &[Node], frame: &Frame<'_>) -> Outcome<Value> {
+        Ok(Value::Record(Rc::new(Record { keys: keys.clone(), values: self.values(values, frame)? })))
+    }
+}
+
+pub fn truth(value: &Value) -> Result<bool, Diagnostic> {
+    let hint = match value {
+        Value::Bool(truth) => return Ok(*truth),
+        _ if value.is_number() => {
+            "compare it, as in `n > 0`; if these rows have weights, put `table` before them"
+        }
+        _ if value.is_function() => "call it, with `(…)` after its name",
+        _ => "compare it with `=`, or put `?` before it to ask whether it has anything in it",
+    };
+    Err(Diagnostic::error(format!("a test must be true or false, but this is {}", value.described()))
+        .hint(hint))
+}

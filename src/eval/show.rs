@@ -1,0 +1,183 @@
+//! Values on their way to text: holes, `::>` and output.
+
+use super::{Frame, Machine, Outcome};
+use crate::code::Part;
+use crate::diagnostic::Diagnostic;
+use crate::number::Number;
+use crate::source::Span;
+use crate::text::{MAX_TEXT_BYTES, Text, check_length};
+use crate::value::{Cursor, Record, SHOWN_STREAM_ITEMS, Value, check_items};
+use std::rc::Rc;
+
+/// How to get a usable value from one that stands where a number or text should.
+pub fn conversion_hint(value: &Value) -> Option<String> {
+    Some(match value {
+        Value::Closure(closure) if closure.code.name.is_some() => {
+            let (verb, required) = (if value.is_table() { "roll" } else { "call" }, closure.code.signature.required);
+            format!("to {verb} it, write `{}({})`", closure.code.name(), closure.code.signature.parameters[..required].join(", "))
+        }
+        Value::Closure(_) | Value::Derived(_) => "to call it, put `(…)` after it".to_owned(),
+        Value::Nothing => "a condition list gives `()` when no test is true, so give it a last row: `( ) : \"\"` for a blank".to_owned(),
+        Value::Text(_) => "`parse-number(s)` reads a number from text; to join text, write `\"{a}{b}\"` or `a ::> b`".to_owned(),
+        Value::Record(_) => "take one of its fields, as in `orc.hp`".to_owned(),
+        _ if value.is_collection() => "take one item with `[1]` or `pick(…)`, add them with `sum(…)`, or join collections with `:::`".to_owned(),
+        _ => return None,
+    })
+}
+
+/// The error for a function, a table or nothing, where a result should be.
+#[cold]
+pub fn unusable(value: &Value, purpose: &str) -> Diagnostic {
+    Diagnostic::error(format!("{} cannot be {purpose}", value.described()))
+        .hint(conversion_hint(value).unwrap_or_default())
+}
+
+fn not_text(value: &Value) -> Diagnostic {
+    unusable(value, "shown as text")
+}
+
+impl Machine {
+    /// Rolls and works out all that showing the value will need, from left to right.
+    #[inline]
+    pub fn force_for_showing(&mut self, value: &Value) -> Outcome<()> {
+        match value {
+            Value::Text(_) | Value::Int(_) => Ok(()),
+            _ => self.force_inside(value, &mut 0),
+        }
+    }
+
+    /// Readies a value that the host will show, and makes sure that it will not be cut short.
+    #[inline]
+    pub fn check_showable(&mut self, value: &Value) -> Outcome<()> {
+        match value {
+            Value::Text(_) | Value::Int(_) | Value::Dice(_) => self.force_for_showing(value),
+            _ => self.with_buffer(|machine, out| machine.show(value, out)),
+        }
+    }
+
+    fn force_inside(&mut self, value: &Value, bytes: &mut usize) -> Outcome<()> {
+        // Shared parts can make a small value stand for an enormous text, at three bytes or more a part.
+        *bytes += if let Value::Text(text) = value { 3 + text.bytes() } else { 3 };
+        check_length(*bytes)?;
+        self.step()?;
+        let mut each = |machine: &mut Machine, items: &mut dyn Iterator<Item = &Value>| -> Outcome<()> {
+            machine.with_room(|machine| {
+                items.map(|item| machine.force_inside(item, bytes)).find(Result::is_err).unwrap_or(Ok(()))
+            })
+        };
+        match value {
+            Value::Dice(dice) => self.dice_number(dice).map(drop),
+            Value::Big(big) => self.spend_on_number(&Number::Big(big.clone())),
+            Value::Vector(vector) => each(self, &mut vector.iter()),
+            Value::Record(record) => each(self, &mut record.values.iter()),
+            Value::Set(set) => each(self, &mut set.members.values()),
+            Value::Stream(stream) => {
+                let mut items = Cursor::Stream(stream.clone());
+                for _ in 0..SHOWN_STREAM_ITEMS {
+                    let Some(item) = self.next(&mut items)? else { break };
+                    each(self, &mut std::iter::once(&item))?;
+                }
+                self.peek(&items).map(drop)
+            }
+            Value::Closure(_) | Value::Derived(_) => Err(not_text(value).into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Appends a value as `print` shows it.
+    #[inline]
+    pub fn show(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
+        match value {
+            Value::Int(small) => out.push_str(itoa::Buffer::new().format(*small)),
+            Value::Text(text) => {
+                check_length(out.len() + text.bytes())?;
+                out.push_str(text.as_str());
+            }
+            _ => self.show_in_source_form(value, out)?,
+        }
+        Ok(())
+    }
+
+    fn show_in_source_form(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
+        self.force_for_showing(value)?;
+        value.write_text(out, MAX_TEXT_BYTES);
+        Ok(check_length(out.len())?)
+    }
+
+    /// Appends a value as a hole shows it, where nothing would be a silent blank.
+    #[inline]
+    pub fn fill_hole(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
+        match value {
+            Value::Nothing => Err(not_text(value).into()),
+            _ => self.show(value, out),
+        }
+    }
+
+    pub fn text_of(&mut self, value: &Value) -> Outcome<Rc<Text>> {
+        match value {
+            Value::Text(text) => Ok(text.clone()),
+            _ => self
+                .with_buffer(|machine, out| machine.fill_hole(value, out).map(|()| Text::new(out.as_str()))),
+        }
+    }
+
+    /// Lends an empty string that already has room.
+    #[inline]
+    pub fn with_buffer<T>(
+        &mut self,
+        work: impl FnOnce(&mut Machine, &mut String) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut buffer = self.spare_text.pop().unwrap_or_default();
+        let result = work(self, &mut buffer)?;
+        self.spend_on_bytes(buffer.len())?;
+        if buffer.capacity() <= 4_096 && self.spare_text.len() < 32 {
+            buffer.clear();
+            self.spare_text.push(buffer);
+        }
+        Ok(result)
+    }
+
+    #[inline(never)]
+    pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+        self.with_buffer(|machine, out| {
+            for part in parts {
+                match part {
+                    Part::Text(text) => out.push_str(text),
+                    Part::Hole(hole) => {
+                        let value = machine.value(&hole.node, frame)?;
+                        machine.fill_hole(&value, out).map_err(|stop| stop.at(hole.span))?;
+                    }
+                }
+            }
+            check_length(out.len()).map_err(|error| error.at(span))?;
+            Ok(Value::text(out.as_str()))
+        })
+    }
+
+    /// A copy with nothing left to settle: dice become numbers and streams vectors. With `spell_all`, so do ranges and sets.
+    pub fn freeze(&mut self, value: Value, spell_all: bool) -> Outcome<Value> {
+        self.freeze_inside(value, spell_all, &mut 0)
+    }
+
+    fn freeze_inside(&mut self, value: Value, spell_all: bool, seen: &mut usize) -> Outcome<Value> {
+        *seen += 1;
+        check_items(*seen - 1)?;
+        let mut all = |machine: &mut Machine, items: Vec<Value>| -> Outcome<Vec<Value>> {
+            machine.with_room(|machine| {
+                items.into_iter().map(|item| machine.freeze_inside(item, spell_all, seen)).collect()
+            })
+        };
+        match value {
+            Value::Record(record) => Ok(Value::Record(Rc::new(Record {
+                keys: record.keys.clone(),
+                values: all(self, record.values.clone())?,
+            }))),
+            Value::Range(_) | Value::Set(_) if !spell_all => Ok(value),
+            Value::Closure(_) | Value::Derived(_) => Err(not_text(&value).into()),
+            _ => match Cursor::over(value) {
+                Ok(items) => self.collect(items).and_then(|items| all(self, items)).map(Value::vector),
+                Err(single) => self.settle(single),
+            },
+        }
+    }
+}

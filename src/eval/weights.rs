@@ -1,0 +1,136 @@
+//! Weights as running sums of whole numbers.
+
+use super::{Frame, Machine, Outcome};
+use crate::code::Operand;
+use crate::diagnostic::Diagnostic;
+use crate::number::Number;
+use dashu_base::{Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use smallvec::SmallVec;
+
+type SmallSums = SmallVec<[u64; 12]>;
+
+#[derive(Clone, Debug)]
+pub enum Weights {
+    /// The total fits an `i64`.
+    Small(SmallSums),
+    Big(Vec<UBig>),
+}
+
+impl Weights {
+    /// Scales the weights by their least common denominator. One below zero is zero.
+    pub fn new(weights: &[Number]) -> Result<Weights, Diagnostic> {
+        let mut scale = UBig::ONE;
+        for weight in weights.iter().filter(|weight| !weight.is_integer() && !weight.is_negative()) {
+            let ratio = weight.ratio();
+            scale = &scale / (&scale).gcd(ratio.denominator()) * ratio.denominator();
+            Number::checked(scale.clone().into())?;
+        }
+        let mut sum = UBig::ZERO;
+        let sums = weights.iter().map(|weight| {
+            if !weight.is_negative() {
+                sum += weight.ratio().numerator().unsigned_abs() * (&scale / weight.ratio().denominator());
+            }
+            sum.clone()
+        });
+        let sums: Vec<UBig> = sums.collect();
+        let small: Option<SmallSums> =
+            sums.iter().map(|sum| i64::try_from(sum).ok().map(|sum| sum as u64)).collect();
+        Ok(small.map_or(Weights::Big(sums), Weights::Small))
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Weights::Small(sums) => sums.len(),
+            Weights::Big(sums) => sums.len(),
+        }
+    }
+
+    /// The sum of the first `rows` weights.
+    fn sum(&self, rows: usize) -> UBig {
+        match (self, rows.checked_sub(1)) {
+            (_, None) => UBig::ZERO,
+            (Weights::Small(sums), Some(last)) => sums[last].into(),
+            (Weights::Big(sums), Some(last)) => sums[last].clone(),
+        }
+    }
+
+    pub fn total(&self) -> UBig {
+        self.sum(self.len())
+    }
+
+    pub fn weight(&self, row: usize) -> UBig {
+        self.sum(row + 1) - self.sum(row)
+    }
+
+    /// The first row whose running sum reaches `roll`, which is from 1 to the total.
+    pub fn row_at(&self, roll: &UBig) -> usize {
+        match self {
+            Weights::Small(sums) => sums.partition_point(|&sum| UBig::from(sum) < *roll),
+            Weights::Big(sums) => sums.partition_point(|sum| sum < roll),
+        }
+    }
+}
+
+impl Machine {
+    #[inline]
+    pub(super) fn weigh(&mut self, written: &[Operand], frame: &Frame<'_>) -> Outcome<Weights> {
+        self.spend(written.len() as u64 / 4)?;
+        let (mut sums, mut sum): (SmallSums, i64) = (SmallVec::new(), 0);
+        for (row, operand) in written.iter().enumerate() {
+            let weight = self.number(operand, frame)?;
+            match weight.small().and_then(|weight| sum.checked_add(weight.max(0))) {
+                Some(more) => sum = more,
+                None => return self.weigh_exactly(&sums, weight, &written[row + 1..], frame),
+            }
+            sums.push(sum as u64);
+        }
+        Ok(Weights::Small(sums))
+    }
+
+    /// Carries on from the first weight that is a fraction or too large.
+    #[cold]
+    fn weigh_exactly(
+        &mut self,
+        sums: &[u64],
+        weight: Number,
+        rest: &[Operand],
+        frame: &Frame<'_>,
+    ) -> Outcome<Weights> {
+        let earlier =
+            sums.iter().zip([0].iter().chain(sums)).map(|(sum, before)| Number::Small((sum - before) as i64));
+        let mut weights: Vec<Number> = earlier.chain([weight]).collect();
+        for operand in rest {
+            weights.push(self.number(operand, frame)?);
+        }
+        self.spend(weights.len() as u64 * 4)?;
+        Ok(Weights::new(&weights)?)
+    }
+
+    /// One draw from 1 to the total: the row that it picks, and the draw. `None` if every weight is zero.
+    #[inline]
+    pub fn draw_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
+        match weights {
+            Weights::Small(sums) if !self.is_exploring() => {
+                let Some(&total) = sums.last().filter(|&&total| total > 0) else { return Ok(None) };
+                let roll = self.draw_up_to(total)?;
+                Ok(Some((sums.partition_point(|&sum| sum < roll), Number::Small(roll as i64))))
+            }
+            _ => self.draw_any_row(weights),
+        }
+    }
+
+    fn draw_any_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
+        let total = weights.total();
+        if total.is_zero() {
+            return Ok(None);
+        }
+        let roll = match self.is_exploring() {
+            true => {
+                weights.sum(1 + self.choose(weights.row_at(&total) + 1, &total, |row| weights.weight(row))?)
+            }
+            false => self.draw_between(&IBig::ONE, &total.into())?.unsigned_abs(),
+        };
+        Ok(Some((weights.row_at(&roll), roll.into())))
+    }
+}

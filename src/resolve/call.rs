@@ -1,0 +1,184 @@
+//! Calls, and the places where the bare name of a table rolls it.
+
+use super::Origin;
+use super::library::{self, Entry};
+use super::scope::{Resolved, Resolver};
+use crate::code::{Call, GlobalId, Name, Node, Partial};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{Argument, Expr, Kind};
+
+fn rolls_bare_tables(entry: &Entry) -> bool {
+    entry.namespace == "strings" || (entry.namespace == "cli" && matches!(entry.name, "print" | "write"))
+}
+
+/// The position of the argument that a library function rolls afresh, or reads as dice.
+fn repeated_argument(entry: &Entry) -> Option<usize> {
+    match (entry.namespace, entry.name) {
+        ("dice", _) | ("tables", "distribution") => Some(0),
+        ("streams", "times" | "sum-times") => Some(1),
+        _ => None,
+    }
+}
+
+impl Resolver<'_> {
+    /// An expression in a place where the bare name of a table rolls it.
+    pub fn rolled(&mut self, expr: &Expr) -> Node {
+        let expr = expr.bare();
+        let Kind::Name(name) = &expr.kind else { return self.expr(expr) };
+        let found = self.name(name, expr.span);
+        if !found.signature.as_ref().is_some_and(|signature| signature.is_table) {
+            return found.node;
+        }
+        match self.check_arguments(name, &found, Some(0), &[]) {
+            Ok(()) => Node::Call(Box::new(Call {
+                callee: found.node,
+                arguments: [].into(),
+                options: [].into(),
+                span: expr.span,
+            })),
+            Err(error) => self.fail(error.at(expr.span)),
+        }
+    }
+
+    pub fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Node {
+        if let Some(node) = self.sum_of_times(callee, arguments, span) {
+            return node;
+        }
+        let (name, found) = match &callee.bare().kind {
+            Kind::Name(name) => (&**name, self.name(name, callee.span)),
+            _ => ("", Resolved { node: self.expr(callee), signature: None, global: None }),
+        };
+        self.call_to(name, found, arguments, span)
+    }
+
+    fn library_entry(&self, global: Option<GlobalId>) -> Option<&'static Entry> {
+        match self.program.global(global?).origin {
+            Origin::Library(_, entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// `sum(times(n, f))` as `sum-times(n, f)`, which rolls the same and has odds that are quick to count.
+    fn sum_of_times(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Option<Node> {
+        let [Argument { option: None, value }] = arguments else { return None };
+        let Kind::Call(inner, arguments) = &value.kind else { return None };
+        let mut is_library = |callee: &Expr, wanted: &str| -> bool {
+            let Kind::Name(name) = &callee.kind else { return false };
+            let found = if self.local(name).is_none() {
+                self.program.find(self.module, &self.imports, name).ok().flatten()
+            } else {
+                None
+            };
+            self.library_entry(found).is_some_and(|entry| entry.name == wanted)
+        };
+        let is_plain = |argument: &Argument| -> bool {
+            argument.option.is_none() && !matches!(argument.value.kind, Kind::Blank | Kind::Blanks)
+        };
+        if arguments.len() != 2
+            || !arguments.iter().all(is_plain)
+            || !is_library(callee, "sum")
+            || !is_library(inner, "times")
+        {
+            return None;
+        }
+        let id = self.program.library_global(library::find(None, "sum-times")?);
+        Some(self.call_to(
+            "sum-times",
+            Resolved { node: Node::Global(id, span), signature: None, global: Some(id) },
+            arguments,
+            span,
+        ))
+    }
+
+    fn call_to(&mut self, name: &str, found: Resolved, arguments: &[Argument], span: Span) -> Node {
+        let entry = self.library_entry(found.global);
+        let (mut nodes, mut options, mut open): (Vec<Node>, Vec<(usize, Name)>, Vec<bool>) =
+            Default::default();
+        let last_positional = arguments.iter().rposition(|argument| argument.option.is_none());
+        let mut open_ended = false;
+        for (index, Argument { option, value }) in arguments.iter().enumerate() {
+            match (option, &value.kind) {
+                (Some(option), _) => {
+                    if options.iter().any(|(_, earlier)| *earlier == option.name) {
+                        self.fail(
+                            Diagnostic::error(format!("the option `{}` is given twice", option.name))
+                                .at(option.span)
+                                .hint("remove one"),
+                        );
+                    }
+                    options.push((nodes.len(), option.name.clone()));
+                    nodes.push(self.expr(value));
+                }
+                (None, Kind::Blanks) if Some(index) == last_positional => open_ended = true,
+                (None, Kind::Blank) => open.push(true),
+                (None, _) => {
+                    nodes.push(self.positional(entry, open.len(), value));
+                    open.push(false);
+                }
+            }
+        }
+        if let Err(error) =
+            self.check_arguments(name, &found, Some(open.len()).filter(|_| !open_ended), arguments)
+        {
+            return self.fail(error.at(span));
+        }
+        let call = Call { callee: found.node, arguments: nodes.into(), options: options.into(), span };
+        match open_ended || open.contains(&true) {
+            true => Node::Partial(Box::new(Partial { call, open: open.into(), open_ended })),
+            false => Node::Call(Box::new(call)),
+        }
+    }
+
+    fn positional(&mut self, entry: Option<&'static Entry>, position: usize, value: &Expr) -> Node {
+        let Some(entry) = entry else { return self.expr(value) };
+        if let ("random", Kind::Number(count), true) = (entry.name, &value.kind, self.program.lint) {
+            let warning = Diagnostic::warning(
+                "random-from-zero",
+                format!("`random({count})` can give 0, and never gives {count}"),
+            );
+            self.program.problems.push(
+                warning
+                    .at(value.span)
+                    .hint(format!("write `d{count}` for 1 to {count}, or `z{count}` to start at 0")),
+            );
+        }
+        if rolls_bare_tables(entry) {
+            return self.rolled(value);
+        }
+        let repeated =
+            (repeated_argument(entry) == Some(position)).then_some((value.bare().span, entry.name));
+        self.lower(value, repeated).finish()
+    }
+
+    fn check_arguments(
+        &self,
+        name: &str,
+        found: &Resolved,
+        count: Option<usize>,
+        arguments: &[Argument],
+    ) -> Result<(), Diagnostic> {
+        let Some(signature) = &found.signature else { return Ok(()) };
+        let mut options = arguments.iter().filter_map(|argument| argument.option.as_ref());
+        let checked = options
+            .try_for_each(|option| {
+                signature.check_option(name, &option.name).map_err(|error| error.at(option.span))
+            })
+            .and_then(|()| count.map_or(Ok(()), |count| signature.check_count(name, count)));
+        let Err(error) = checked else { return Ok(()) };
+        let defined = found.global.map_or_else(
+            || self.local(name).map(|local| self.locals[local].span),
+            |id| Some(self.program.global(id).span),
+        );
+        let Some(defined) = defined.filter(|span| !span.is_none()) else { return Err(error) };
+        let kind = if signature.is_table { "table" } else { "function" };
+        let error = error.related(defined, format!("the {kind} is defined here"));
+        Err(match library::find(None, name) {
+            Some(hidden) => error.hint(format!(
+                "the {kind} `{name}` hides the library's function; write `{}` for that",
+                hidden.full_name()
+            )),
+            None => error,
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! Strings that can be joined at either end, and walked by their tails, in linear time.
+
+use crate::diagnostic::Diagnostic;
+use crate::stack;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use unicode_segmentation::UnicodeSegmentation;
+
+pub const MAX_TEXT_BYTES: usize = 256 << 20;
+/// Up to this length, copying is cheaper than sharing.
+const SHORT: usize = 128;
+
+pub fn check_length(bytes: usize) -> Result<(), Diagnostic> {
+    if bytes > MAX_TEXT_BYTES {
+        return Err(Diagnostic::limit("this string would pass the limit of 256 MiB"));
+    }
+    Ok(())
+}
+
+#[derive(Debug)]
+pub struct Text {
+    form: Form,
+    /// Whether each byte is a character of its own, once that is known.
+    bytewise: Cell<Option<bool>>,
+}
+
+#[derive(Debug)]
+enum Form {
+    Flat(Box<str>),
+    /// A flat or joined text, from this byte on.
+    Suffix(Rc<Text>, usize),
+    Joined(Box<Joined>),
+}
+
+/// Two texts, copied into one when first read.
+#[derive(Debug)]
+struct Joined {
+    length: usize,
+    joins: usize,
+    halves: RefCell<Option<[Rc<Text>; 2]>>,
+    flat: OnceCell<Box<str>>,
+}
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        stack::drop_nested(self.halves.take());
+    }
+}
+
+impl Joined {
+    fn flatten(&self) -> Box<str> {
+        let mut flat = String::with_capacity(self.length);
+        let mut waiting: Vec<Rc<Text>> = self.halves.take().into_iter().flatten().rev().collect();
+        while let Some(text) = waiting.pop() {
+            match &text.form {
+                Form::Joined(inner) if inner.flat.get().is_none() => {
+                    waiting.extend(inner.halves.borrow().iter().flatten().rev().cloned())
+                }
+                _ => flat.push_str(text.as_str()),
+            }
+        }
+        flat.into()
+    }
+}
+
+impl Text {
+    #[inline]
+    pub fn new(text: impl Into<Box<str>>) -> Rc<Text> {
+        Text::of(Form::Flat(text.into()))
+    }
+
+    #[inline]
+    fn of(form: Form) -> Rc<Text> {
+        Rc::new(Text { form, bytewise: Cell::new(None) })
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        match &self.form {
+            Form::Flat(flat) => flat,
+            _ => self.shared_str(),
+        }
+    }
+
+    fn shared_str(&self) -> &str {
+        match &self.form {
+            Form::Flat(flat) => flat,
+            Form::Suffix(whole, start) => &whole.as_str()[*start..],
+            Form::Joined(joined) => joined.flat.get_or_init(|| joined.flatten()),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match &self.form {
+            Form::Joined(joined) => joined.length,
+            _ => self.as_str().len(),
+        }
+    }
+
+    fn joins(&self) -> usize {
+        match &self.form {
+            Form::Joined(joined) if joined.flat.get().is_none() => joined.joins,
+            _ => 0,
+        }
+    }
+
+    pub fn join(left: Rc<Text>, right: Rc<Text>) -> Result<Rc<Text>, Diagnostic> {
+        let (length, joins) = (left.bytes() + right.bytes(), left.joins() + right.joins() + 1);
+        check_length(length)?;
+        if length <= SHORT {
+            return Ok(Text::new([left.as_str(), right.as_str()].concat()));
+        }
+        let joined =
+            Joined { length, joins, halves: RefCell::new(Some([left, right])), flat: OnceCell::new() };
+        // Copying once the joins outweigh the text bounds the memory, at a constant cost per join.
+        Ok(if joins * SHORT > length {
+            Text::new(joined.flatten())
+        } else {
+            Text::of(Form::Joined(Box::new(joined)))
+        })
+    }
+
+    fn is_bytewise(&self) -> bool {
+        let known =
+            self.bytewise.get().unwrap_or_else(|| self.as_str().is_ascii() && !self.as_str().contains('\r'));
+        self.bytewise.set(Some(known));
+        known
+    }
+
+    /// The length as a reader would count it, in grapheme clusters.
+    pub fn characters(&self) -> usize {
+        if self.is_bytewise() { self.bytes() } else { self.as_str().graphemes(true).count() }
+    }
+
+    /// The byte at which the first `characters` end, or the text does.
+    pub fn offset(&self, characters: usize) -> usize {
+        if characters > 1 && self.is_bytewise() {
+            return characters.min(self.bytes());
+        }
+        self.as_str().grapheme_indices(true).nth(characters).map_or(self.bytes(), |(at, _)| at)
+    }
+
+    /// The character at `index`, from 0.
+    pub fn character(&self, index: usize) -> Option<&str> {
+        self.as_str()[self.offset(index)..].graphemes(true).next()
+    }
+
+    pub fn skip(self: &Rc<Text>, characters: usize) -> Rc<Text> {
+        let start = self.offset(characters);
+        match &self.form {
+            _ if self.bytes() - start <= SHORT => Text::new(&self.as_str()[start..]),
+            Form::Suffix(whole, earlier) => Text::of(Form::Suffix(whole.clone(), earlier + start)),
+            _ => Text::of(Form::Suffix(self.clone(), start)),
+        }
+    }
+}

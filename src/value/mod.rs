@@ -1,0 +1,121 @@
+//! What expressions evaluate to. Values never change, though dice and streams settle as they are used.
+
+mod dice;
+mod function;
+mod range;
+mod record;
+mod show;
+mod stream;
+mod vector;
+mod walk;
+
+pub use dice::{DiceValue, Seed};
+pub use function::{Binding, Closure, Deferred, Derived, Form, Options};
+pub use range::Range;
+pub use record::{Record, Set};
+pub use show::SHOWN_STREAM_ITEMS;
+pub use stream::{Cursor, Link, Stream, Thunk};
+pub use vector::{MAX_ITEMS, Vector, check_items, too_many_items};
+pub use walk::Holder;
+
+use crate::number::Number;
+use crate::text::Text;
+use dashu_ratio::RBig;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    #[default]
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    /// A fraction, or an integer too large for `Int`.
+    Big(Rc<RBig>),
+    Text(Rc<Text>),
+    Dice(Rc<DiceValue>),
+    Vector(Rc<Vector>),
+    Stream(Rc<Stream>),
+    Range(Rc<Range>),
+    Set(Rc<Set>),
+    Record(Rc<Record>),
+    /// A function or table.
+    Closure(Rc<Closure>),
+    /// A function made from others.
+    Derived(Rc<Derived>),
+    /// Only ever in a slot: a name whose line may not have run yet.
+    Deferred(Rc<Deferred>),
+}
+
+const _: () = assert!(size_of::<Value>() <= 16);
+
+impl Value {
+    pub fn text(text: impl Into<Box<str>>) -> Value {
+        Value::Text(Text::new(text))
+    }
+
+    pub fn vector(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::Vector(Vector::new(items))
+    }
+
+    pub fn count(count: usize) -> Value {
+        Value::Int(count as i64)
+    }
+
+    /// The number, if it is one already. Dice give theirs only once rolled.
+    pub fn known_number(&self) -> Option<Number> {
+        match self {
+            Value::Int(small) => Some(Number::Small(*small)),
+            Value::Big(big) => Some(Number::Big(big.clone())),
+            Value::Dice(dice) => dice.number(),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Big(_) | Value::Dice(_))
+    }
+
+    /// Vectors, streams and ranges, which compare by their items.
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Value::Vector(_) | Value::Stream(_) | Value::Range(_))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        self.is_sequence() || matches!(self, Value::Set(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Value::Closure(_) | Value::Derived(_))
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self, Value::Closure(closure) if closure.code.signature.is_table)
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Nothing | Value::Deferred(_) => "nothing",
+            Value::Bool(_) => "boolean",
+            Value::Int(_) | Value::Big(_) => "number",
+            Value::Text(_) => "string",
+            Value::Dice(_) => "dice",
+            Value::Vector(_) => "vector",
+            Value::Stream(_) => "stream",
+            Value::Range(_) => "range",
+            Value::Set(_) => "set",
+            Value::Record(_) => "record",
+            Value::Closure(_) if self.is_table() => "table",
+            Value::Closure(_) | Value::Derived(_) => "function",
+        }
+    }
+}
+
+impl From<Number> for Value {
+    #[inline]
+    fn from(number: Number) -> Value {
+        match number {
+            Number::Small(small) => Value::Int(small),
+            Number::Big(big) => Value::Big(big),
+        }
+    }
+}
