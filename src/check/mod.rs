@@ -1,17 +1,53 @@
 //! `check`: every fault that can be found without running anything.
 
+mod coverage;
+mod printed;
+mod recursion;
+mod written;
+
 use crate::diagnostic::Diagnostic;
-use crate::resolve::{Program, Purpose};
+use crate::resolve::{ModuleId, Origin, Program, Purpose, TopStatement};
 use std::path::PathBuf;
 
+/// The faults, by file and place.
 pub fn check(program: &mut Program, paths: &[PathBuf]) -> Vec<Diagnostic> {
     program.lint = true;
+    let (mut modules, mut found): (Vec<ModuleId>, Vec<Diagnostic>) = Default::default();
     for path in paths {
         match program.load(path, Purpose::Definitions) {
-            Ok(module) => drop(program.statements(module, &program.module(module).statements.clone(), false)),
-            Err(error) => program.problems.push(error),
+            Ok(module) => modules.push(module),
+            Err(error) => found.push(error),
         }
     }
+    program.use_in_session(&modules);
+    for &module in &modules {
+        check_module(program, module, &mut found);
+    }
     program.settle();
-    std::mem::take(&mut program.problems)
+    found.append(&mut program.problems);
+    found.extend(recursion::endless(program, &modules));
+    found.sort_by(|left, right| (left.span, &left.message).cmp(&(right.span, &right.message)));
+    found.dedup_by(|left, right| left.span == right.span && left.message == right.message);
+    found
+}
+
+fn check_module(program: &mut Program, module: ModuleId, found: &mut Vec<Diagnostic>) {
+    let (statements, globals) =
+        (program.module(module).statements.clone(), program.module(module).globals.clone());
+    program.statements(module, &statements, false);
+    for statement in &statements {
+        if let TopStatement::Expr(expr) = statement {
+            written::check(expr, None, &program.sources, found);
+        }
+    }
+    for id in globals {
+        found.extend(program.thunk(id).1);
+        let global = program.global(id);
+        match &global.origin {
+            Origin::Printed(table) => printed::check(table, &global.name, &program.sources, found),
+            Origin::Code(expr) | Origin::Library(expr, _) => {
+                written::check(expr, Some(&global.name), &program.sources, found)
+            }
+        }
+    }
 }

@@ -33,4 +33,4 @@ mod tests;
 pub use literate::{Code, CodeBlock, tangle};
 pub use markdown::markdown_tables;
 pub use spreadsheet::spreadsheet_table;
-pub use table::{Cell, Content, KeyColumn, KeyRange, Keys, Kind, Piece, PrintedTable, Row};
+pub use table::{Cell, Content, KeyColumn, KeyRange, Keys, Kind, Piece, PrintedTable};

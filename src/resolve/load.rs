@@ -2,7 +2,7 @@
 
 use super::{Global, Imports, Module, ModuleId, Namespace, Origin, Program, TopStatement, library};
 use crate::diagnostic::{Diagnostic, excerpt, quoted_list};
-use crate::document::{self, Code, CodeBlock};
+use crate::document::{self, CodeBlock};
 use crate::source::{self, SourceFile};
 use crate::syntax::ast::{Ident, Statement};
 use crate::syntax::{self, Input};
@@ -103,7 +103,7 @@ impl Program {
             "md" | "markdown" => (self.literate(&file, purpose), document::markdown_tables(&file, &stem)),
             "csv" | "tsv" if purpose == Purpose::Run => (Err(no_code(&file)), Vec::new()),
             "csv" | "tsv" => (Ok(Vec::new()), vec![document::spreadsheet_table(&file, &stem)?]),
-            _ => (syntax::parse(Input::plain(&file.text, file.base())), Vec::new()),
+            _ => (self.parse(Input::plain(&file.text, file.base())), Vec::new()),
         };
         match code {
             Ok(statements) => self.declare(id, statements),
@@ -113,20 +113,34 @@ impl Program {
         Ok(id)
     }
 
+    fn parse(&mut self, input: Input<'_>) -> Result<Vec<Statement>, Diagnostic> {
+        syntax::parse(input).inspect_err(|first| {
+            self.problems.extend(if self.lint { syntax::later_errors(input, first) } else { Vec::new() })
+        })
+    }
+
     fn literate(&mut self, file: &SourceFile, purpose: Purpose) -> Result<Vec<Statement>, Diagnostic> {
         let code = document::tangle(file)?;
         if code.blocks.is_empty() {
             return if purpose == Purpose::Run { Err(no_code(file)) } else { Ok(Vec::new()) };
         }
-        let error = match parse_blocks(file, &code, |_| true) {
+        let block_ends: Vec<usize> = code.blocks.iter().map(|block| block.bytes.end).collect();
+        let input = Input { text: &code.text, base: file.base(), block_ends: &block_ends };
+        let error = match syntax::parse(input) {
             Err(error) if purpose == Purpose::Definitions => error,
             parsed => return parsed,
         };
         let is_code = |block: &CodeBlock| -> bool {
             block.tagged
-                || [":>", ":=", "uses \""].iter().any(|mark| code.text[block.bytes.clone()].contains(mark))
+                || [":>", ":=", "uses \"", "print("]
+                    .iter()
+                    .any(|mark| code.text[block.bytes.clone()].contains(mark))
         };
-        let statements = parse_blocks(file, &code, is_code)?;
+        let mut text = code.text.clone();
+        for block in code.blocks.iter().filter(|block| !is_code(block)) {
+            text.replace_range(block.bytes.clone(), &" ".repeat(block.bytes.len()));
+        }
+        let statements = self.parse(Input { text: &text, ..input })?;
         let message = format!(
             "`{}` has a block with no tag that is not tablescript, so such blocks were passed over",
             file.name
@@ -214,19 +228,6 @@ impl Program {
         let path = Path::new(importer).parent().unwrap_or(Path::new("")).join(path);
         self.load(&path, Purpose::Definitions).map(Namespace::File)
     }
-}
-
-fn parse_blocks(
-    file: &SourceFile,
-    code: &Code,
-    keep: impl Fn(&CodeBlock) -> bool,
-) -> Result<Vec<Statement>, Diagnostic> {
-    let mut text = code.text.clone();
-    for block in code.blocks.iter().filter(|block| !keep(block)) {
-        text.replace_range(block.bytes.clone(), &" ".repeat(block.bytes.len()));
-    }
-    let block_ends: Vec<usize> = code.blocks.iter().map(|block| block.bytes.end).collect();
-    syntax::parse(Input { text: &text, base: file.base(), block_ends: &block_ends })
 }
 
 fn no_code(file: &SourceFile) -> Diagnostic {

@@ -1,0 +1,200 @@
+//! Whether a table's keys cover its totals, each of them once.
+
+use crate::diagnostic::Diagnostic;
+use crate::dice::{Dice, Meter, OverBudget};
+use crate::document::{KeyRange, Keys};
+use crate::source::{Sources, Span};
+
+/// From one total to another, both included.
+type Run = (i64, i64);
+
+pub struct Coverage<'a> {
+    /// The table, as a message names it.
+    pub subject: String,
+    /// Where its dice are written.
+    pub header: Span,
+    /// What it rolls, less any modifier that is not known.
+    pub dice: Option<Dice>,
+    /// A modifier can give other totals, and those past either end take the end row.
+    pub is_modified: bool,
+    pub rows: &'a [Keys],
+    /// Each row whole, to be searched for a lost row. Empty for a table in code.
+    pub row_spans: Vec<Span>,
+}
+
+struct Allowance(u64);
+
+impl Meter for Allowance {
+    fn spend(&mut self, steps: u64) -> Result<(), OverBudget> {
+        self.0 = self.0.checked_sub(steps).ok_or(OverBudget)?;
+        Ok(())
+    }
+
+    fn can_afford(&self, steps: u64) -> bool {
+        steps <= self.0
+    }
+}
+
+fn run_of(range: &KeyRange) -> Run {
+    (range.low.unwrap_or(i64::MIN), range.high.unwrap_or(i64::MAX))
+}
+
+fn shown((low, high): Run) -> String {
+    match (low, high) {
+        _ if low == high => low.to_string(),
+        (i64::MIN, _) => format!("{high} or less"),
+        (_, i64::MAX) => format!("{low} or more"),
+        _ => format!("{low} to {high}"),
+    }
+}
+
+/// The totals that the dice can give, ascending. Dice too large to count are taken to give all between their ends.
+fn totals(dice: &Dice) -> Option<Vec<Run>> {
+    let Ok(distribution) = dice.distribution(8, &mut Allowance(1_000_000)) else {
+        return Some(vec![(
+            dice.min().ok()??.small()?,
+            dice.max().ok()?.map_or(Some(i64::MAX), |max| max.small())?,
+        )]);
+    };
+    let mut runs: Vec<Run> = Vec::new();
+    for total in distribution.outcomes.iter().filter_map(|(total, _)| total.small()) {
+        match runs.last_mut().filter(|run| run.1 + 1 == total) {
+            Some(run) => run.1 = total,
+            None => runs.push((total, total)),
+        }
+    }
+    if let (Ok(None), Some(last)) = (dice.max(), runs.last_mut()) {
+        last.1 = i64::MAX;
+    }
+    Some(runs)
+}
+
+impl Coverage<'_> {
+    /// Each range that is the right way round, with its row, by its lower end.
+    fn sorted(&self) -> Vec<(Run, usize)> {
+        let runs = self
+            .rows
+            .iter()
+            .enumerate()
+            .flat_map(|(row, keys)| keys.ranges.iter().map(move |range| (run_of(range), row)));
+        let mut runs: Vec<(Run, usize)> = runs.filter(|((low, high), _)| low <= high).collect();
+        runs.sort();
+        runs
+    }
+
+    pub fn check_overlaps(&self, found: &mut Vec<Diagnostic>) {
+        let mut furthest: Option<(i64, usize)> = None;
+        for ((low, high), row) in self.sorted() {
+            if let Some((reach, other)) = furthest.filter(|&(reach, _)| reach >= low) {
+                let warning = Diagnostic::warning(
+                    "overlap",
+                    format!("{} has two rows for {}", self.subject, shown((low, high.min(reach)))),
+                );
+                let warning = warning
+                    .at(self.rows[row.max(other)].span)
+                    .related(self.rows[row.min(other)].span, "this row comes first, and wins");
+                found.push(warning.hint("change one of the keys"));
+            }
+            furthest = furthest.max(Some((high, row)));
+        }
+    }
+
+    pub fn check_gaps(&self, sources: &Sources, found: &mut Vec<Diagnostic>) {
+        let (keys, Some(mut totals)) = (self.sorted(), self.dice.as_ref().and_then(totals)) else { return };
+        let (Some(&((lowest, _), _)), Some(highest)) =
+            (keys.first(), keys.iter().map(|((_, high), _)| *high).max())
+        else {
+            return;
+        };
+        if self.is_modified && totals.len() == 1 {
+            totals = vec![(lowest, highest)];
+        }
+        let mut gaps: Vec<(Run, Option<usize>)> = Vec::new();
+        let mut covered: Option<(i64, usize)> = None;
+        let mut add = |low: i64, high: i64, row_before: Option<usize>| {
+            let reachable = totals.iter().filter(|run| run.0 <= high && run.1 >= low && low <= high);
+            gaps.extend(
+                reachable
+                    .map(|run| (low.max(run.0), high.min(run.1)))
+                    .reduce(|first, last| (first.0, last.1))
+                    .map(|gap| (gap, row_before)),
+            );
+        };
+        for &((low, high), row) in &keys {
+            match covered {
+                Some((reach, before)) if reach < low => add(reach + 1, low - 1, Some(before)),
+                None if !self.is_modified && low > i64::MIN => add(i64::MIN, low - 1, None),
+                _ => {}
+            }
+            covered = covered.max(Some((high, row)));
+        }
+        if !self.is_modified && highest < i64::MAX {
+            add(highest + 1, i64::MAX, covered.map(|(_, row)| row));
+        }
+        let is_only_at_ends = gaps.iter().all(|((low, high), _)| *high < lowest || *low > highest);
+        let better_die = fitting_die(lowest, highest).filter(|_| is_only_at_ends);
+        found.extend(
+            gaps.into_iter()
+                .map(|(gap, row_before)| self.gap(gap, row_before, better_die.as_deref(), sources)),
+        );
+    }
+
+    fn gap(
+        &self,
+        gap: Run,
+        row_before: Option<usize>,
+        better_die: Option<&str>,
+        sources: &Sources,
+    ) -> Diagnostic {
+        let message = format!("{} has no row for {}", self.subject, shown(gap));
+        if let Some(glued) = row_before.and_then(|row| glued_key(*self.row_spans.get(row)?, gap, sources)) {
+            return Diagnostic::warning("gap", message)
+                .at(glued)
+                .hint("that row seems to have run into the cell above it: start a new line here");
+        }
+        match better_die {
+            Some(die) => Diagnostic::warning("die-mismatch", format!("{message}: its rows fit `{die}`"))
+                .at(self.header)
+                .hint(format!("roll `{die}`, or add the missing rows")),
+            None => Diagnostic::warning("gap", message)
+                .at(row_before.map_or(self.header, |row| self.rows[row].span))
+                .hint("add the row, or widen the key beside it"),
+        }
+    }
+}
+
+/// The usual dice that give just these totals.
+fn fitting_die(lowest: i64, highest: i64) -> Option<String> {
+    let sides =
+        highest.checked_div(lowest).filter(|sides| (1..=4).contains(&lowest) && sides * lowest == highest)?;
+    [2, 3, 4, 6, 8, 10, 12, 20, 30, 100]
+        .contains(&sides)
+        .then(|| if lowest == 1 { format!("d{sides}") } else { format!("{lowest}d{sides}") })
+}
+
+/// Where the key of the missing totals stands in the text of the row above.
+fn glued_key(row: Span, (low, high): Run, sources: &Sources) -> Option<Span> {
+    let text = sources.slice(row);
+    let mut numbers: Vec<(usize, usize)> = Vec::new();
+    for (at, _) in text.match_indices(|letter: char| letter.is_ascii_digit()) {
+        match numbers.last_mut().filter(|number| number.1 == at) {
+            Some(number) => number.1 += 1,
+            None => numbers.push((at, at + 1)),
+        }
+    }
+    let is = |(start, end): (usize, usize), wanted: i64| -> bool {
+        text[start..end].parse() == Ok(wanted) || (wanted == 100 && &text[start..end] == "00")
+    };
+    let is_dashed = |pair: &[(usize, usize)]| -> bool {
+        matches!(text[pair[0].1..pair[1].0].trim(), "-" | "–" | "—" | "−" | "--")
+    };
+    let starts_row = |(start, end): (usize, usize)| -> bool {
+        text[..start].trim_end().ends_with(['.', '|'])
+            && text[end..].trim_start().starts_with(|next: char| next.is_uppercase() || next == '|')
+    };
+    let (start, end) = match numbers.windows(2).find(|pair| is(pair[0], low) && is_dashed(pair)) {
+        Some(pair) => (pair[0].0, pair[1].1),
+        None => numbers.into_iter().find(|&number| low == high && is(number, low) && starts_row(number))?,
+    };
+    Some(Span::new(row.start + start as u32, row.start + end as u32))
+}
