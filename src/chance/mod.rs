@@ -33,7 +33,7 @@ impl Source {
 
     /// Queues the results of the next draws.
     pub fn supply(&mut self, rolls: impl IntoIterator<Item = IBig>) {
-        self.supplied.extend(rolls);
+        self.supplied = rolls.into_iter().collect();
     }
 
     pub fn unused_rolls(&self) -> impl Iterator<Item = &IBig> {

@@ -30,7 +30,7 @@ mod weights;
 #[cfg(test)]
 mod tests;
 
-pub use literate::{Code, CodeBlock, tangle};
+pub use literate::{CodeBlock, tangle};
 pub use markdown::markdown_tables;
 pub use spreadsheet::spreadsheet_table;
 pub use table::{Cell, Content, KeyColumn, KeyRange, Keys, Kind, Piece, PrintedTable};

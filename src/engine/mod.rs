@@ -86,7 +86,8 @@ impl Engine {
         &self.seed
     }
 
-    /// Gives the results of the next draws, as rolled on real dice. The generator takes over after them.
+    /// Gives the results of the next draws, as rolled on real dice, in place of any given before.
+    /// The generator takes over after them.
     pub fn supply_rolls(&mut self, rolls: impl IntoIterator<Item = i128>) {
         self.machine.source.supply(rolls.into_iter().map(Into::into));
     }

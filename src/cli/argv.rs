@@ -1,0 +1,85 @@
+//! Puts the words of the command line in the order that clap expects: the command first.
+
+use super::argfile::ArgumentFiles;
+use super::failure::{Failure, Outcome};
+use super::files;
+use super::terminal::When;
+use super::text::{excerpt, nearest};
+use clap::{Command, ValueEnum};
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+/// Expands argument files, and finds the command or supplies the one that is implied.
+pub fn arrange(grammar: &Command, mut words: Vec<OsString>) -> Outcome<Vec<OsString>> {
+    let mut argument_files = ArgumentFiles::default();
+    let mut command: Option<OsString> = None;
+    let mut index: usize = 0;
+    while let Some(word) = words.get(index).filter(|&word| word != "--") {
+        let text = word.to_string_lossy();
+        if text.starts_with('-') {
+            index += if takes_next_word(grammar, &text) { 2 } else { 1 };
+        } else if let Some(path) = text.strip_prefix('@') {
+            let inside: Vec<OsString> = argument_files.read(path)?;
+            words.splice(index..=index, inside);
+        } else if command.is_some() {
+            index += 1;
+        } else {
+            let is_command: bool = word == "help" || grammar.find_subcommand(word).is_some();
+            command = Some(if is_command { words.remove(index) } else { implied_by(grammar, word)? });
+            // A script's own arguments may start with `@`.
+            if command.as_deref() == Some(OsStr::new("run")) {
+                break;
+            }
+        }
+    }
+    let asks_about_program =
+        |word: &OsString| ["-h", "--help", "-V", "--version"].iter().any(|flag| word == flag);
+    match command {
+        Some(command) => words.insert(0, command),
+        None if index + 1 < words.len() => words.insert(0, "run".into()),
+        None => match words.iter().position(asks_about_program) {
+            Some(flag) => words = vec![words.swap_remove(flag)],
+            None => words.insert(0, "repl".into()),
+        },
+    }
+    Ok(words)
+}
+
+/// The last `--color=WHEN` among the words.
+pub fn color(words: &[OsString]) -> When {
+    let value = |word: &OsString| -> Option<When> {
+        match word.to_str()?.split_once('=') {
+            Some(("--color" | "-C", when)) => When::from_str(when, true).ok(),
+            _ => (word == "--color" || word == "-C").then_some(When::Always),
+        }
+    };
+    words.iter().take_while(|&word| word != "--").filter_map(value).last().unwrap_or_default()
+}
+
+/// Whether this is an option whose value is the word after it.
+fn takes_next_word(grammar: &Command, word: &str) -> bool {
+    let options = grammar.get_subcommands().flat_map(Command::get_arguments);
+    let with_values: Vec<&clap::Arg> = options
+        .filter(|option| option.get_action().takes_values() && !option.is_require_equals_set())
+        .collect();
+    if let Some(long) = word.strip_prefix("--") {
+        return with_values.iter().any(|option| option.get_long() == Some(long));
+    }
+    let first_with_value =
+        word.find(|short| with_values.iter().any(|option| option.get_short() == Some(short)));
+    first_with_value == Some(word.len() - 1)
+}
+
+/// `tablescript FILE` runs the file.
+fn implied_by(grammar: &Command, word: &OsStr) -> Outcome<OsString> {
+    let path = Path::new(word);
+    if files::has_known_extension(path) || path.exists() {
+        return Ok("run".into());
+    }
+    let word: String = excerpt(&word.to_string_lossy());
+    let hint: String = match nearest(&word, grammar.get_subcommands().map(Command::get_name)) {
+        Some(command) => format!("did you mean `tablescript {command}`?"),
+        None => format!("to roll it, use `tablescript roll {}`", files::shell_word(&word)),
+    };
+    Err(Failure::usage(format!("`{word}` is neither a command nor a file"), hint))
+}

@@ -1,0 +1,114 @@
+//! The command line: a module for each command, and what they share.
+
+mod argfile;
+mod argv;
+mod check;
+mod completions;
+mod failure;
+mod files;
+mod formats;
+mod list;
+mod odds;
+mod options;
+mod repl;
+mod roll;
+mod run;
+mod terminal;
+mod text;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use failure::{Failure, Outcome};
+use std::ffi::OsString;
+use terminal::{Console, When};
+
+const EXAMPLES: &str = "\
+Examples:
+  tablescript roll 3d6+1                 Roll dice
+  tablescript roll swamp.md encounters   Roll a table in a file
+  tablescript odds 2d20h                 Show the chance of each result
+  tablescript game.tbl                   Run a script
+  tablescript                            Try things out at a prompt
+
+`tablescript COMMAND --help` says more about each command.";
+
+/// Random tables, dice and text games, with exact odds
+#[derive(Parser)]
+#[command(name = "tablescript", bin_name = "tablescript", version, propagate_version = true)]
+#[command(args_override_self = true, max_term_width = 100, after_help = EXAMPLES)]
+#[command(override_usage = "tablescript [COMMAND] [OPTIONS]\n       tablescript FILE [ARG]...")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Use colour: always, never or auto. `-C` alone means always
+    #[arg(short = 'C', long, value_name = "WHEN", global = true, display_order = 100)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    color: Option<When>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Roll dice, tables or any other expression
+    #[command(after_help = roll::EXAMPLES)]
+    Roll(roll::Arguments),
+    /// Show the chance of every result
+    #[command(after_help = odds::EXAMPLES)]
+    Odds(odds::Arguments),
+    /// Run a script
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::Arguments),
+    /// List the tables in files
+    #[command(after_help = list::EXAMPLES)]
+    List(list::Arguments),
+    /// Look for mistakes in files, running nothing
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Arguments),
+    /// Try things out at a prompt (the default)
+    #[command(after_help = repl::EXAMPLES)]
+    Repl(roll::Arguments),
+    /// Print a script that makes Tab complete these commands in your shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Arguments),
+}
+
+/// Does what the command line asks, and gives the exit code.
+pub fn main() -> u8 {
+    let console = Console::new();
+    let outcome: Outcome = parse(&console).and_then(|cli| dispatch(cli, &console));
+    match outcome.and(console.flush().map_err(Failure::from)) {
+        Ok(()) => 0,
+        Err(failure) => {
+            failure.report(&console);
+            failure.exit_code()
+        }
+    }
+}
+
+fn parse(console: &Console) -> Outcome<Cli> {
+    let grammar: clap::Command = Cli::command();
+    let words: Vec<OsString> = argv::arrange(&grammar, std::env::args_os().skip(1).collect())?;
+    // Help and usage errors come before there is a parsed `--color` to ask.
+    let color: When = argv::color(&words);
+    console.set_color(color);
+    let parsed = grammar.color(color.into()).no_binary_name(true).try_get_matches_from(words);
+    parsed.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)).map_err(|error| {
+        match error.print() {
+            Err(fault) if !error.use_stderr() => fault.into(),
+            _ => Failure::Exit(if error.use_stderr() { failure::BAD_USAGE } else { 0 }),
+        }
+    })
+}
+
+fn dispatch(cli: Cli, console: &Console) -> Outcome {
+    console.set_color(cli.color.unwrap_or_default());
+    match cli.command {
+        Command::Roll(arguments) => roll::main(arguments, console),
+        Command::Odds(arguments) => odds::main(arguments, console),
+        Command::Run(arguments) => run::main(arguments, console),
+        Command::List(arguments) => list::main(arguments, console),
+        Command::Check(arguments) => check::main(arguments, console),
+        Command::Repl(arguments) => repl::main(arguments, console),
+        Command::Completions(arguments) => completions::main(arguments, console),
+    }
+}

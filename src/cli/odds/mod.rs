@@ -1,0 +1,164 @@
+//! `tablescript odds`
+
+mod export;
+mod histogram;
+mod lines;
+mod svg;
+mod wording;
+
+use super::failure::{FAILED, Failure, Outcome};
+use super::files::{self, Operands, Subject};
+use super::options::{self, EngineOptions};
+use super::terminal::{Channel, Console};
+use super::text::excerpt;
+use clap::{Args, ValueEnum};
+use lines::Lines;
+use tablescript::{Engine, Method, Odds, OddsOptions};
+
+pub const EXAMPLES: &str = "\
+The odds are exact. Where counting would take more than a second or two they are sampled, and say so.
+
+Examples:
+  tablescript odds 4d6h3                           The chance of each total
+  tablescript odds d20 2d20h 2d20l                 Compare side by side
+  tablescript odds 'd20 + 5 >= 15'                 The chance of a hit
+  tablescript odds night.tbl 'beast(22)' --rows    The chance of each row at ten at night
+  tablescript odds 3d6 --format svg > 3d6.svg      Draw a chart";
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    operands: Operands,
+
+    #[command(flatten)]
+    request: Request,
+
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+/// What to work out, and how to show it.
+#[derive(Args, Default)]
+pub struct Request {
+    /// Give the chance of each row of the table, without working out its results
+    #[arg(long)]
+    pub rows: bool,
+
+    /// Give every outcome a line, however many there are
+    #[arg(short, long)]
+    all: bool,
+
+    /// Never sample: count for far longer, and fail if that is not enough
+    #[arg(long, conflicts_with = "samples")]
+    exact: bool,
+
+    /// Estimate from this many rolls instead of counting
+    #[arg(long, value_name = "COUNT", value_parser = sample_count)]
+    samples: Option<u64>,
+
+    /// How to write the odds
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    Svg,
+}
+
+/// The odds of one expression.
+struct Report {
+    title: String,
+    odds: Odds,
+}
+
+fn sample_count(text: &str) -> Result<u64, String> {
+    options::count(text)
+        .and_then(|count| if count > 0 { Ok(count) } else { Err("it must be 1 or more".to_owned()) })
+}
+
+pub fn main(arguments: Arguments, console: &Console) -> Outcome {
+    const HINT: &str =
+        "give dice or a table's name, as in `tablescript odds 3d6` or `tablescript odds FILE NAME`";
+    let mut engine: Engine = arguments.engine.engine(console);
+    let mut subjects: Vec<Subject> = arguments.operands.load(&mut engine, console)?;
+    if subjects.is_empty() {
+        if engine.files().is_empty() {
+            return Err(Failure::usage("there is nothing to give the odds of", HINT));
+        }
+        let several = || Failure::new("there are several tables, and nothing says which is meant", HINT);
+        subjects.push(files::only_table(&engine)?.ok_or_else(several)?);
+    }
+    arguments.request.answer(&subjects, &mut engine, console)
+}
+
+impl Request {
+    pub fn answer(&self, subjects: &[Subject], engine: &mut Engine, console: &Console) -> Outcome {
+        let mut reports: Vec<Report> = Vec::new();
+        for subject in subjects {
+            let odds: Outcome<Option<Odds>> = self.work_out(subject, engine);
+            console.end_task();
+            console.messages(&engine.take_warnings());
+            reports.extend(odds?.map(|odds| Report { title: subject.title(), odds }));
+        }
+        if reports.is_empty() {
+            return Err(Failure::new("a definition has no odds", "follow it with the name that it defines"));
+        }
+        if reports.iter().any(|report| !report.odds.outcomes.is_empty()) || self.format == Format::Json {
+            console.write(&self.render(&reports, engine, console))?;
+        }
+        report_failures(&reports, console)
+    }
+
+    fn work_out(&self, subject: &Subject, engine: &mut Engine) -> Outcome<Option<Odds>> {
+        let mut options = OddsOptions::default();
+        options.rows = self.rows;
+        options.method = match self.samples {
+            Some(samples) => Method::Sample(samples),
+            None if self.exact => Method::Exact,
+            None => Method::Automatic,
+        };
+        Ok(subject.prepare(engine)?.map(|expression| engine.odds(&expression, options)).transpose()?)
+    }
+
+    fn render(&self, reports: &[Report], engine: &mut Engine, console: &Console) -> String {
+        let lines = |reports| Lines::of(reports, self.rows, !self.all);
+        match self.format {
+            Format::Json => reports.iter().map(|report| export::json(report, engine)).collect(),
+            Format::Csv => export::csv(reports),
+            Format::Markdown => export::markdown(&Lines::of(reports, self.rows, false)),
+            Format::Svg => svg::chart(&lines(reports)),
+            Format::Text => {
+                let (width, palette) = (console.width(), console.palette(Channel::Output));
+                let groups = reports.chunks(histogram::most_side_by_side(width));
+                groups
+                    .map(|group| histogram::draw(&lines(group), width, palette))
+                    .collect::<Vec<String>>()
+                    .join("\n")
+            }
+        }
+    }
+}
+
+fn report_failures(reports: &[Report], console: &Console) -> Outcome {
+    const MOST_SHOWN: usize = 10;
+    let mut outcome: Outcome = Ok(());
+    for Report { title, odds } in reports {
+        for (message, probability) in odds.failures.iter().take(MOST_SHOWN) {
+            console.messages(std::slice::from_ref(message));
+            let chance: String = wording::chance(probability, odds);
+            console.note(&format!("`{}` ends in this error {chance} of the time.", excerpt(title)));
+            outcome = Err(Failure::Exit(FAILED));
+        }
+        if odds.failures.len() > MOST_SHOWN {
+            console.note(&format!("`--format json` lists {} more.", odds.failures.len() - MOST_SHOWN));
+        }
+    }
+    outcome
+}

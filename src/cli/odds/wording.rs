@@ -1,0 +1,84 @@
+//! Chances and summaries in words, the same in every format that people read.
+
+use crate::cli::text::thousands;
+use tablescript::{Number, Odds};
+
+/// Longer fractions tell a reader nothing, and would push the bars off the screen.
+const LONGEST_FRACTION: usize = 21;
+
+/// Only what is impossible shows as 0, and only what is certain as 100.
+pub fn percent(probability: f64) -> String {
+    match format!("{:.2}%", probability * 100.0) {
+        text if text == "0.00%" && probability > 0.0 => "<0.01%".to_owned(),
+        text if text == "100.00%" && probability < 1.0 - 1e-12 => ">99.99%".to_owned(),
+        text => text,
+    }
+}
+
+/// A probability as a float that is zero only if the probability is.
+pub fn float(probability: &Number) -> f64 {
+    if probability.to_i64() == Some(0) { 0.0 } else { probability.to_f64().max(f64::MIN_POSITIVE) }
+}
+
+pub fn short_fraction(number: &Number) -> Option<String> {
+    Some(number.fraction()).filter(|fraction| fraction.len() <= LONGEST_FRACTION)
+}
+
+/// `25.00% (1/4)`
+pub fn chance(probability: &Number, odds: &Odds) -> String {
+    let percent: String = percent(float(probability));
+    match short_fraction(probability) {
+        _ if odds.samples.is_some() => format!("about {percent}"),
+        Some(fraction) => format!("{percent} ({fraction})"),
+        None => percent,
+    }
+}
+
+fn rounded(number: f64) -> String {
+    if number.abs() >= 1e15 || (number != 0.0 && number.abs() < 0.1) {
+        format!("{number:.2e}")
+    } else {
+        format!("{number:.2}")
+    }
+}
+
+fn mean(mean: &Number, odds: &Odds) -> String {
+    const LONGEST_DECIMAL: usize = 10;
+    match short_fraction(mean) {
+        _ if odds.samples.is_some() => format!("mean about {}", rounded(mean.to_f64())),
+        Some(_) if mean.is_decimal() && mean.to_string().len() <= LONGEST_DECIMAL => format!("mean {mean}"),
+        Some(fraction) if mean.to_i64().is_none() => format!("mean {} ({fraction})", rounded(mean.to_f64())),
+        _ => format!("mean {}", rounded(mean.to_f64())),
+    }
+}
+
+/// All that must be said beside the outcomes.
+pub fn summary(odds: &Odds) -> Vec<String> {
+    let mut notes: Vec<String> = Vec::new();
+    let deviation = odds.standard_deviation.filter(|deviation| deviation.is_finite());
+    let deviation: Option<String> =
+        deviation.map(|deviation| format!("standard deviation {}", rounded(deviation)));
+    let moments: Vec<String> = odds.mean.iter().map(|number| mean(number, odds)).chain(deviation).collect();
+    if !moments.is_empty() {
+        notes.push(moments.join(", "));
+    }
+    if let (Some(samples), Some(margin)) = (odds.samples, odds.margin) {
+        notes.push(format!(
+            "an estimate from {} samples, not exact: the margin is ±{:.2} percentage points, 19 times in 20",
+            thousands(samples),
+            (margin * 10_000.0).ceil() / 100.0
+        ));
+    }
+    if float(&odds.remainder) > 0.0 {
+        let bound: &str = if odds.lower_bounds { ", and each chance may be that much too low" } else { "" };
+        notes.push(format!(
+            "the outcomes never end: a remainder of {:.1e} is not listed{bound}",
+            float(&odds.remainder)
+        ));
+    }
+    if !odds.failures.is_empty() {
+        let failing: f64 = odds.failures.iter().map(|(_, probability)| float(probability)).sum();
+        notes.push(format!("the other {} ends in an error", percent(failing)));
+    }
+    notes
+}

@@ -1,0 +1,182 @@
+//! The commands that start with a colon.
+
+use super::Session;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::formats::Format;
+use crate::cli::odds::Request;
+use crate::cli::text::{counted, excerpt, nearest, visible};
+use crate::cli::{files, list, options};
+use std::path::PathBuf;
+use tablescript::Engine;
+
+pub struct Command {
+    pub name: &'static str,
+    /// What follows the name. It is in square brackets if it may be left out.
+    pub operands: &'static str,
+    pub summary: &'static str,
+    pub run: fn(&mut Session, &str) -> Outcome,
+}
+
+const fn command(
+    name: &'static str,
+    operands: &'static str,
+    summary: &'static str,
+    run: fn(&mut Session, &str) -> Outcome,
+) -> Command {
+    Command { name, operands, summary, run }
+}
+
+pub const COMMANDS: [Command; 13] = [
+    command("help", "[NAME]", "Explain a function, namespace or command", Session::help),
+    command("load", "FILE", "Take the tables from a file or folder", load),
+    command("reload", "", "Read the loaded files again", reload),
+    command("tables", "", "List the tables", |session, _| {
+        list::show(&session.roller.engine, false, Format::Text, &session.roller.console)
+    }),
+    command("show", "TABLE", "Show a table's rows with their chances", |session, table| {
+        odds(session, table, true)
+    }),
+    command("odds", "EXPRESSION", "Show the chance of every result", |session, entry| {
+        odds(session, entry, false)
+    }),
+    command("times", "N EXPRESSION", "Roll N times", times),
+    command("seed", "[SEED]", "Show the seed, or start again from one", seed),
+    command("options", "[NAME VALUE]", "Show the options, or change one", Session::options),
+    command("history", "", "List earlier entries; !! repeats the last, and !3 the third", history),
+    command("clear", "", "Clear the screen", |session, _| {
+        Ok(session.roller.console.write(if session.roller.console.is_terminal() {
+            "\x1b[H\x1b[2J"
+        } else {
+            ""
+        })?)
+    }),
+    command("save", "FILE", "Write the definitions that you typed to a file", |session, file| {
+        session.save(&path(file))
+    }),
+    command("quit", "", "Leave, as Ctrl-D does", |_, _| Err(Failure::Quit)),
+];
+
+/// The first word, and all that follows it.
+pub fn split(entry: &str) -> (&str, &str) {
+    let entry: &str = entry.trim();
+    entry.split_once(char::is_whitespace).map_or((entry, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+fn named(word: &str) -> Option<&'static Command> {
+    let word: &str = match word {
+        "exit" | ":exit" | ":q" => "quit",
+        _ => word.strip_prefix(':').unwrap_or(word),
+    };
+    COMMANDS.iter().find(|command| command.name == word)
+}
+
+/// Whether this is code, or a command that takes code, and so may run on to another line.
+pub fn may_continue(entry: &str) -> bool {
+    let (word, rest) = split(entry);
+    !word.starts_with([':', '!']) && (named(word).is_none() || is_code_after_name(rest))
+}
+
+/// Whether what follows a word shows that the word is being defined or passed on, and is no command.
+fn is_code_after_name(rest: &str) -> bool {
+    rest.starts_with(":=") || rest.starts_with(['@', '=']) || (rest.starts_with('(') && rest.contains(":>"))
+}
+
+/// The command that an entry gives, if it gives one, and its operands.
+pub fn find<'a>(entry: &'a str, engine: &Engine) -> Outcome<Option<(&'static Command, &'a str)>> {
+    let (word, rest) = split(entry);
+    let has_colon: bool = word.starts_with(':');
+    let Some(command) = named(word) else {
+        if !has_colon {
+            return Ok(None);
+        }
+        let guess: Option<&str> = nearest(&word[1..], COMMANDS.iter().map(|command| command.name));
+        let hint: String =
+            guess.map_or("`:help` lists them".to_owned(), |name| format!("did you mean `:{name}`?"));
+        return Err(Failure::new(format!("there is no command `{}`", excerpt(word)), hint));
+    };
+    let has_too_much: bool = command.operands.is_empty() && !rest.is_empty();
+    let is_call: bool = command.name == "times" && rest.starts_with('(');
+    if !has_colon
+        && (has_too_much || is_call || is_code_after_name(rest) || engine.definition(word).is_some())
+    {
+        return Ok(None);
+    }
+    if has_too_much || (rest.is_empty() && command.operands.starts_with(char::is_alphabetic)) {
+        return Err(misuse(command));
+    }
+    Ok(Some((command, rest)))
+}
+
+impl Command {
+    pub fn usage(&self) -> String {
+        format!(":{} {}", self.name, self.operands).trim_end().to_owned()
+    }
+}
+
+fn misuse(command: &Command) -> Failure {
+    Failure::new(format!("this command is written `{}`", command.usage()), "`:help` explains the commands")
+}
+
+/// Text that may be in quotes, without them.
+pub fn unquoted(text: &str) -> &str {
+    ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+fn path(typed: &str) -> PathBuf {
+    let name: String =
+        if cfg!(windows) { unquoted(typed).to_owned() } else { unquoted(typed).replace("\\ ", " ") };
+    match (name.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(inside), Some(home)) => home.join(inside),
+        _ => name.into(),
+    }
+}
+
+fn load(session: &mut Session, file: &str) -> Outcome {
+    files::load(&mut session.roller.engine, &[path(file)], &session.roller.console)?;
+    let tables: String = counted(session.roller.engine.tables().len(), "table");
+    session.roller.console.tip(&format!("Loaded. `:tables` lists the {tables} that you now have."));
+    Ok(())
+}
+
+fn reload(session: &mut Session, _: &str) -> Outcome {
+    session.reload()?;
+    session
+        .roller
+        .console
+        .tip(&format!("Reloaded {}.", counted(session.roller.engine.files().len(), "file")));
+    Ok(())
+}
+
+fn odds(session: &mut Session, entry: &str, rows: bool) -> Outcome {
+    let mut request = Request::default();
+    request.rows = rows;
+    request.answer(&[session.subject(entry)?], &mut session.roller.engine, &session.roller.console)
+}
+
+fn times(session: &mut Session, operands: &str) -> Outcome {
+    match (options::count(split(operands).0), split(operands).1) {
+        (Ok(count), entry) if !entry.is_empty() => {
+            session.subject(entry).and_then(|subject| session.roller.roll(&subject, Some(count)))
+        }
+        _ => Err(Failure::new(
+            "`:times` takes a number and then an expression",
+            "write it as in `:times 6 4d6h3`",
+        )),
+    }
+}
+
+fn seed(session: &mut Session, seed: &str) -> Outcome {
+    if seed.is_empty() {
+        return Ok(session.roller.console.write(&format!("{}\n", visible(session.roller.engine.seed())))?);
+    }
+    session.roller.engine.set_seed(unquoted(seed));
+    Ok(())
+}
+
+fn history(session: &mut Session, _: &str) -> Outcome {
+    let line = |(number, entry): (usize, &str)| -> String {
+        format!("{number:>4}  {}\n", entry.lines().map(visible).collect::<Vec<String>>().join("\n      "))
+    };
+    let listing: String = session.required_history()?.numbered().map(line).collect();
+    Ok(session.roller.console.write(&listing)?)
+}

@@ -1,0 +1,174 @@
+//! The REPL, and the reading of entries that `roll` shares with it.
+
+mod commands;
+mod editor;
+mod help;
+mod history;
+mod options;
+mod save;
+mod watch;
+
+use super::failure::{Failure, Outcome};
+use super::files::{self, Subject};
+use super::roll::{self, Roller};
+use super::terminal::{Console, interrupt};
+use super::text::{counted, finish_entry, one_line};
+use clap::Args;
+use editor::LineEditor;
+use history::History;
+use std::io::{self, IsTerminal};
+use watch::Stamps;
+
+pub const EXAMPLES: &str = "\
+Type `:help` at the prompt for its commands. On a pipe it reads entries as `roll` does.
+
+Examples:
+  tablescript                      Roll dice and try out tables
+  tablescript repl swamp.md        Start with a file's tables; edits to the file are picked up
+  tablescript repl -f campaign/    Start with every table in a folder";
+
+#[derive(Args)]
+pub struct PromptOptions {
+    /// What the prompt shows
+    #[arg(short = 'P', long, default_value = "🎲 ", hide_default_value = true, allow_hyphen_values = true)]
+    prompt: String,
+
+    /// Neither keep nor recall what is typed at the prompt
+    #[arg(long)]
+    no_history: bool,
+}
+
+pub struct Session {
+    pub roller: Roller,
+    options: PromptOptions,
+    /// Not read until it is needed.
+    history: Option<History>,
+    stamps: Stamps,
+    is_interactive: bool,
+}
+
+pub fn main(arguments: roll::Arguments, console: &Console) -> Outcome {
+    arguments.start(console, |session, subjects| {
+        session.enter_all(subjects)?;
+        if io::stdin().is_terminal() { session.converse() } else { session.read_pipe().map(drop) }
+    })
+}
+
+impl Session {
+    pub fn new(roller: Roller, options: PromptOptions) -> Session {
+        Session { roller, options, history: None, stamps: Stamps::default(), is_interactive: false }
+    }
+
+    pub fn enter_all(&mut self, subjects: Vec<Subject>) -> Outcome {
+        subjects.into_iter().try_for_each(|subject| match subject {
+            Subject::Entry(entry) => self.enter(entry),
+            table => self.roller.roll(&table, self.roller.settings.count),
+        })
+    }
+
+    /// Takes entries from standard input until it ends or one fails, and says how many there were.
+    pub fn read_pipe(&mut self) -> Outcome<usize> {
+        let console: Console = self.roller.console.clone();
+        self.history = Some(History::unsaved());
+        self.stamps.note_new_files(&self.roller.engine);
+        let mut entries: usize = 0;
+        while let Some(line) = console.read_line()? {
+            if !line.trim().is_empty() {
+                let is_whole: bool = !commands::may_continue(&line);
+                self.take(if is_whole { line } else { finish_entry(line, || Ok(console.read_line()?))? })?;
+                entries += 1;
+            }
+        }
+        Ok(entries)
+    }
+
+    /// Takes entries from a person, whose mistakes end nothing.
+    pub fn converse(&mut self) -> Outcome {
+        let console: Console = self.roller.console.clone();
+        self.is_interactive = true;
+        self.roller.engine.set_keeps_entry_values(true);
+        self.stamps.note_new_files(&self.roller.engine);
+        let mut editor = LineEditor::new(self.history().into_iter().flat_map(|history| history.entries()))?;
+        self.greet();
+        loop {
+            console.start_line();
+            interrupt::ends_waiting_program(true);
+            let Some(entry) = editor.read(&self.options.prompt, &self.roller.engine, &console)? else {
+                return Ok(());
+            };
+            interrupt::ends_waiting_program(false);
+            interrupt::take();
+            self.roller.engine.interrupter().clear();
+            let outcome: Outcome = self.take(entry).and(self.roller.finish());
+            self.history
+                .iter()
+                .filter_map(|history| history.entries().last())
+                .for_each(|entry| editor.remember(entry));
+            match outcome {
+                Ok(()) | Err(Failure::Exit(_)) => {}
+                Err(Failure::Quit) => return Ok(()),
+                Err(Failure::Interrupted) => console.note("Stopped."),
+                Err(failure) => failure.report(&console),
+            }
+            console.flush()?;
+        }
+    }
+
+    fn greet(&self) {
+        let tables: usize = self.roller.engine.tables().len();
+        let start: String = match tables {
+            0 => "Type dice such as 3d6".to_owned(),
+            _ => format!("Loaded {}. Type :tables for the names", counted(tables, "table")),
+        };
+        self.roller.console.tip(&format!("{start}, :help for help, or Ctrl-D to leave."));
+    }
+
+    /// Deals with an entry that was typed or piped.
+    fn take(&mut self, mut entry: String) -> Outcome {
+        if entry.trim().is_empty() {
+            return Ok(());
+        }
+        if entry.starts_with('!') {
+            entry = self.recall(&entry)?;
+            self.roller.console.tip(&one_line(&entry));
+        }
+        self.reload_if_changed();
+        let outcome: Outcome = self.enter(entry.clone());
+        self.stamps.note_new_files(&self.roller.engine);
+        if let Some(history) = self.history() {
+            history.add(entry);
+        }
+        outcome
+    }
+
+    fn enter(&mut self, entry: String) -> Outcome {
+        match commands::find(&entry, &self.roller.engine)? {
+            Some((command, rest)) => (command.run)(self, rest),
+            None if entry.starts_with('!') => self.recall(&entry).and_then(|entry| self.enter(entry)),
+            None => self
+                .subject(&entry)
+                .and_then(|subject| self.roller.roll(&subject, self.roller.settings.count)),
+        }
+    }
+
+    fn subject(&mut self, entry: &str) -> Outcome<Subject> {
+        Ok(match files::place(entry.trim()) {
+            Some((path, line)) => Subject::Table(self.roller.engine.table_at(path, line)?),
+            None => Subject::Entry(entry.to_owned()),
+        })
+    }
+
+    fn history(&mut self) -> Option<&mut History> {
+        (!self.options.no_history).then(|| self.history.get_or_insert_with(History::saved))
+    }
+
+    fn required_history(&mut self) -> Outcome<&mut History> {
+        self.history().ok_or_else(|| {
+            Failure::new("there is no history, because of `--no-history`", "start again without it")
+        })
+    }
+
+    fn recall(&mut self, request: &str) -> Outcome<String> {
+        self.required_history()?.recall(request)
+    }
+}

@@ -1,0 +1,150 @@
+//! `tablescript roll`
+
+mod demo;
+mod results;
+mod roller;
+mod sheet;
+mod unique;
+
+pub use roller::Roller;
+
+use super::failure::{Failure, Outcome};
+use super::files::{self, Operands, Subject};
+use super::formats::Format;
+use super::list;
+use super::options::{self, DiceOptions, EngineOptions};
+use super::repl::{self, Session};
+use super::terminal::Console;
+use clap::Args;
+use std::io::{self, IsTerminal};
+
+pub const EXAMPLES: &str = "\
+With no expression, it reads one from each line of standard input. At a terminal it rolls the only
+table in the files or, with no files either, starts the prompt.
+
+Examples:
+  tablescript roll 3d6+1 2d20h                        Roll dice; `--demo` shows the notation
+  tablescript roll swamp.md \"Swamp encounters\"        Roll a table by its heading
+  tablescript roll -v night.tbl 'beast(22)'           Give an argument, and see every step
+  tablescript roll swamp.md:14 --rolls 7              Look up what you rolled on a real die
+  tablescript roll npc.tbl npc -n 200 --unique=name --format csv > npcs.csv
+  tablescript roll -- -d4                             `--` goes before a leading minus
+
+Exit codes: 0 done, 1 a bad expression or file, 2 bad usage, 130 Ctrl-C.";
+
+const COPYRIGHT: &str = "\
+Copyright (c) the tablescript authors.
+You may use tablescript under the MIT licence or the Apache License 2.0, as you choose
+(MIT OR Apache-2.0). It comes with no warranty.
+";
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    operands: Operands,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(flatten)]
+    prompt: repl::PromptOptions,
+
+    /// Take a tour of the dice notation
+    #[arg(long)]
+    demo: bool,
+
+    /// Show the copyright and licence
+    #[arg(long)]
+    copyright: bool,
+}
+
+/// How to roll and show each expression. The REPL can change these as it goes.
+#[derive(Args)]
+pub struct Settings {
+    /// Roll each expression this many times
+    #[arg(short = 'n', long, value_parser = options::count, allow_negative_numbers = true)]
+    pub count: Option<u64>,
+
+    /// Allow no repeats among those results, or in one field of them
+    #[arg(long, value_name = "FIELD", num_args = 0..=1, require_equals = true, requires = "count")]
+    pub unique: Option<Option<String>>,
+
+    /// How to write the results
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Format,
+
+    /// Show only the total, without the dice in front
+    #[arg(short, long)]
+    pub result_only: bool,
+
+    /// Make any lower result an error
+    #[arg(short, long, value_name = "NUMBER", allow_negative_numbers = true, value_parser = whole_number)]
+    pub minimum: Option<i64>,
+
+    #[command(flatten)]
+    pub dice: DiceOptions,
+
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+pub fn whole_number(text: &str) -> Result<i64, String> {
+    text.parse().map_err(|_| "it must be a whole number, such as `3` or `-1`".to_owned())
+}
+
+pub fn main(arguments: Arguments, console: &Console) -> Outcome {
+    arguments.start(console, |session, subjects| {
+        let has_files: bool = !session.roller.engine.files().is_empty();
+        if !subjects.is_empty() {
+            session.enter_all(subjects)
+        } else if !io::stdin().is_terminal() {
+            if session.read_pipe()? == 0 && has_files { roll_or_list(&mut session.roller) } else { Ok(()) }
+        } else if has_files {
+            roll_or_list(&mut session.roller)
+        } else {
+            session.converse()
+        }
+    })
+}
+
+impl Arguments {
+    /// Loads the files, and hands `work` a session and the expressions among the operands.
+    pub fn start(
+        self,
+        console: &Console,
+        work: impl FnOnce(&mut Session, Vec<Subject>) -> Outcome,
+    ) -> Outcome {
+        if self.copyright {
+            return Ok(console.write(COPYRIGHT)?);
+        }
+        let mut session = Session::new(Roller::new(self.settings, console), self.prompt);
+        let subjects: Vec<Subject> = self.operands.load(&mut session.roller.engine, console)?;
+        let outcome: Outcome =
+            if self.demo { demo::show(&mut session.roller) } else { work(&mut session, subjects) };
+        // Earlier results stand, even before an error.
+        outcome.and(session.roller.finish())?;
+        options::warn_of_unused_rolls(&session.roller.engine, console);
+        // The process is about to end, and freeing a large program piece by piece takes time.
+        std::mem::forget(session);
+        Ok(())
+    }
+}
+
+fn roll_or_list(roller: &mut Roller) -> Outcome {
+    const HINT: &str = "put a table's name after the file, as in `tablescript roll FILE NAME`";
+    match files::only_table(&roller.engine)? {
+        Some(table) => roller.roll(&table, roller.settings.count),
+        // A list must not be taken for the results that were asked for.
+        None if roller.settings.count.is_some() || roller.settings.format != Format::Text => {
+            Err(Failure::new(
+                "there are several tables, and nothing says which to roll",
+                format!("{HINT}; `tablescript list FILE` shows the names"),
+            ))
+        }
+        None => {
+            list::show(&roller.engine, false, Format::Text, &roller.console)?;
+            roller.console.tip(&format!("To roll one, {HINT}."));
+            Ok(())
+        }
+    }
+}

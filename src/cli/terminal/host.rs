@@ -1,0 +1,95 @@
+//! The engine's view of the console: printing, prompts, traces and long work.
+
+use super::{Console, Palette, interrupt, style};
+use crate::cli::text::{shorten, visible};
+use std::io;
+use tablescript::{DieAction, Event, Host, Interrupter, Progress};
+
+/// Deeper lines are numbered instead, or a runaway table's trace would be nearly all spaces.
+const DEEPEST_INDENT: usize = 20;
+const WIDEST_ROW_TEXT: usize = 200;
+
+struct ConsoleHost {
+    console: Console,
+    interrupter: Interrupter,
+}
+
+impl Console {
+    pub fn host(&self, interrupter: Interrupter) -> impl Host + 'static {
+        ConsoleHost { console: self.clone(), interrupter }
+    }
+
+    /// Marks the start of the work on one result.
+    #[inline]
+    pub fn begin_result(&self) {
+        self.0.owes_trace_heading.set(true);
+        self.0.script_has_printed.set(false);
+    }
+
+    /// Whether the script has printed anything since [`Console::begin_result`].
+    pub fn script_has_printed(&self) -> bool {
+        self.0.script_has_printed.get()
+    }
+
+    /// Adds whole lines to the trace, under the rule that parts one result's trace from the next.
+    pub fn trace(&self, lines: &str) -> io::Result<()> {
+        let channel = self.0.trace_channel.get();
+        if self.0.owes_trace_heading.take() {
+            self.write_to(channel, &format!("{}\n", self.palette(channel).paint(style::FAINT, "---")))?;
+        }
+        self.write_to(channel, lines)
+    }
+}
+
+impl Host for ConsoleHost {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        self.console.0.script_has_printed.set(true);
+        self.console.write_to(self.console.0.script_channel.get(), text)
+    }
+
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        self.console.ask(prompt)
+    }
+
+    fn event(&mut self, event: &Event<'_>) {
+        let palette: Palette = self.console.palette(self.console.0.trace_channel.get());
+        if let Some(Err(error)) = trace_line(event, palette).map(|line| self.console.trace(&line)) {
+            self.console.0.output.borrow_mut().defer(error);
+        }
+    }
+
+    fn progress(&mut self, progress: Progress) -> Result<(), String> {
+        if interrupt::take() {
+            self.interrupter.interrupt();
+        }
+        match progress {
+            Progress::Counting { done, of } => self.console.set_task("Counting outcomes", done, of),
+            Progress::Sampling { done, of } => self.console.set_task("Sampling", done, of),
+            _ => {}
+        }
+        self.console.keep_watch()
+    }
+}
+
+fn trace_line(event: &Event<'_>, palette: Palette) -> Option<String> {
+    let (depth, line): (usize, String) = match *event {
+        Event::Die { action, die, face, exploded, depth, .. } => {
+            let verb: &str = match action {
+                DieAction::Roll => "roll",
+                DieAction::Reroll => "reroll",
+                DieAction::Drop => "drop",
+            };
+            let line = format!("{}{verb}({die}) -> {face}", if exploded { "!" } else { "" });
+            (depth, palette.paint(style::FAINT, &line).into_owned())
+        }
+        Event::Table { name, total, row, text, file, line, depth, .. } => {
+            let name = palette.paint(style::NAME, name.unwrap_or("table"));
+            let (text, place) =
+                (shorten(&visible(text), WIDEST_ROW_TEXT), format!("({}:{line})", visible(file)));
+            (depth, format!("{name}: {total} -> row {row}: {text} {}", palette.paint(style::FAINT, &place)))
+        }
+        _ => return None,
+    };
+    let number: String = if depth > DEEPEST_INDENT { format!("[{depth}] ") } else { String::new() };
+    Some(format!("{}{number}{line}\n", "  ".repeat(depth.min(DEEPEST_INDENT))))
+}

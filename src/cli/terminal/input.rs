@@ -1,0 +1,85 @@
+//! Reading lines: entries from a pipe, and the answers to a script's prompts.
+
+use super::{Channel, Console, interrupt};
+use crate::cli::text::decode;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin};
+
+const LONGEST_LINE_MIB: u64 = 256;
+
+/// Neither part is made until it is needed.
+#[derive(Default)]
+pub struct Input {
+    reader: Option<BufReader<Stdin>>,
+    editor: Option<DefaultEditor>,
+}
+
+impl Console {
+    /// Whether somebody is typing, and sees the results on a terminal that can move its cursor.
+    pub fn can_edit_lines(&self) -> bool {
+        self.is_terminal()
+            && io::stdin().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+
+    /// The next line of standard input, without its line end.
+    pub fn read_line(&self) -> io::Result<Option<String>> {
+        let mut input = self.0.input.borrow_mut();
+        let reader: &mut BufReader<Stdin> = input.reader.get_or_insert_with(|| BufReader::new(io::stdin()));
+        // Whoever sends the next line may be waiting for the last result.
+        if !reader.buffer().contains(&b'\n') {
+            self.flush()?;
+        }
+        let mut bytes: Vec<u8> = Vec::new();
+        let length: usize = interrupt::while_blocked(|| match interrupt::take() {
+            true => Err(io::ErrorKind::Interrupted.into()),
+            false => reader.take(LONGEST_LINE_MIB << 20).read_until(b'\n', &mut bytes),
+        })?;
+        if length as u64 == LONGEST_LINE_MIB << 20 {
+            return Err(io::Error::other(format!(
+                "a line is longer than the limit of {LONGEST_LINE_MIB} MiB"
+            )));
+        }
+        Ok((length > 0).then(|| decode(&bytes).trim_end_matches(['\r', '\n']).to_owned()))
+    }
+
+    /// Shows a prompt and reads the answer, with line editing on a terminal.
+    pub fn ask(&self, prompt: &str) -> io::Result<Option<String>> {
+        let channel: Channel = self.0.script_channel.get();
+        if !self.can_edit_lines() {
+            self.write_to(channel, prompt)?;
+            self.flush()?;
+            let answer: Option<String> = self.read_line()?;
+            if answer.is_some() && io::stdin().is_terminal() {
+                self.0.output.borrow_mut().take_unfinished_line();
+            }
+            return Ok(answer);
+        }
+        // The editor redraws its whole line, so what is already on that line must be part of its prompt.
+        let (lines_above, last_line) = prompt.split_at(prompt.rfind('\n').map_or(0, |end| end + 1));
+        self.write(lines_above)?;
+        self.hide_progress();
+        let prompt: String = self.0.output.borrow_mut().take_unfinished_line() + last_line;
+        let mut input = self.0.input.borrow_mut();
+        let editor: &mut DefaultEditor = match &mut input.editor {
+            Some(editor) => editor,
+            empty => {
+                let config = rustyline::Config::builder().auto_add_history(true).build();
+                empty.insert(DefaultEditor::with_config(config).map_err(readline_failure)?)
+            }
+        };
+        match editor.readline(&prompt) {
+            Err(ReadlineError::Eof) => Ok(None),
+            answer => answer.map(Some).map_err(readline_failure),
+        }
+    }
+}
+
+pub fn readline_failure(error: ReadlineError) -> io::Error {
+    match error {
+        ReadlineError::Io(error) => error,
+        ReadlineError::Interrupted => io::ErrorKind::Interrupted.into(),
+        other => io::Error::other(other),
+    }
+}
