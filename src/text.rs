@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::stack;
+use arrayvec::ArrayString;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use unicode_segmentation::UnicodeSegmentation;
@@ -9,7 +10,9 @@ use unicode_segmentation::UnicodeSegmentation;
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 128;
+const INLINE: usize = 56;
 
+#[inline]
 pub fn check_length(bytes: usize) -> Result<(), Diagnostic> {
     if bytes > MAX_TEXT_BYTES {
         return Err(Diagnostic::limit("this string would pass the limit of 256 MiB"));
@@ -26,6 +29,8 @@ pub struct Text {
 
 #[derive(Debug)]
 enum Form {
+    /// Most results are this short, and so take one allocation rather than two.
+    Inline(ArrayString<INLINE>),
     Flat(Box<str>),
     /// A flat or joined text, from this byte on.
     Suffix(Rc<Text>, usize),
@@ -65,8 +70,11 @@ impl Joined {
 
 impl Text {
     #[inline]
-    pub fn new(text: impl Into<Box<str>>) -> Rc<Text> {
-        Text::of(Form::Flat(text.into()))
+    pub fn new(text: impl AsRef<str> + Into<Box<str>>) -> Rc<Text> {
+        match ArrayString::from(text.as_ref()) {
+            Ok(inline) => Text::of(Form::Inline(inline)),
+            Err(_) => Text::of(Form::Flat(text.into())),
+        }
     }
 
     #[inline]
@@ -77,19 +85,21 @@ impl Text {
     #[inline]
     pub fn as_str(&self) -> &str {
         match &self.form {
-            Form::Flat(flat) => flat,
+            Form::Inline(inline) => inline,
             _ => self.shared_str(),
         }
     }
 
     fn shared_str(&self) -> &str {
         match &self.form {
+            Form::Inline(inline) => inline,
             Form::Flat(flat) => flat,
             Form::Suffix(whole, start) => &whole.as_str()[*start..],
             Form::Joined(joined) => joined.flat.get_or_init(|| joined.flatten()),
         }
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         match &self.form {
             Form::Joined(joined) => joined.length,

@@ -36,7 +36,7 @@ impl Generator {
     }
 
     /// From 0 to `count - 1`, by Lemire's multiply-and-reject.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, count: u64) -> u64 {
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(count);

@@ -3,13 +3,12 @@
 mod generator;
 mod urn;
 
-pub use generator::fresh_seed;
+pub use generator::{Generator, fresh_seed};
 pub use urn::Urn;
 
 use crate::diagnostic::Diagnostic;
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
-use generator::Generator;
 use std::collections::VecDeque;
 
 #[derive(Clone, Debug)]
@@ -51,6 +50,16 @@ impl Source {
     /// How many draws have been made.
     pub fn draws(&self) -> u64 {
         self.draws
+    }
+
+    /// The generator, for this many draws, unless supplied rolls must come first.
+    #[inline(always)]
+    pub fn generator(&mut self, draws: u64) -> Option<&mut Generator> {
+        if !self.supplied.is_empty() {
+            return None;
+        }
+        self.draws += draws;
+        Some(&mut self.generator)
     }
 
     /// One draw from `low` to `high`, both included. `low` must not be above `high`.

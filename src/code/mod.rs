@@ -11,6 +11,7 @@ use crate::number::Number;
 use crate::source::Span;
 use crate::stack;
 use crate::text::Text;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A name defined at the top of a file or in the library.
@@ -184,8 +185,8 @@ pub struct Function {
     pub signature: Rc<Signature>,
     /// For each parameter past the required ones, then each option.
     pub defaults: Box<[Node]>,
-    /// The argument count that needs no defaults or gathering, or `usize::MAX` if none does.
-    pub exact_arity: usize,
+    /// The argument counts that need no checking or defaults.
+    pub plain_arity: Range<usize>,
     /// Parameters, options and local names.
     pub slots: usize,
     /// Where the enclosing function keeps each captured value.

@@ -1,5 +1,6 @@
 //! Dice and numbers joined by arithmetic.
 
+use super::simple::Simple;
 use super::term::Term;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::number::Number;
@@ -21,15 +22,18 @@ pub enum Step {
 
 /// A formula without its operands, shared by all the dice that one piece of source makes.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Shape(Vec<Step>);
+pub struct Shape {
+    steps: Vec<Step>,
+    pub(super) simple: Option<Simple>,
+}
 
 impl Shape {
     pub fn new(steps: Vec<Step>) -> Shape {
-        Shape(steps)
+        Shape { simple: Simple::of(&steps), steps }
     }
 
     pub fn steps(&self) -> &[Step] {
-        &self.0
+        &self.steps
     }
 }
 
@@ -37,7 +41,7 @@ impl Shape {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dice {
     pub shape: Rc<Shape>,
-    pub operands: SmallVec<[Number; 2]>,
+    pub operands: SmallVec<[Number; 1]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ mod ranks;
 mod roll;
 mod scan;
 mod series;
+mod simple;
 mod slips;
 mod term;
 #[cfg(test)]

@@ -92,7 +92,7 @@ struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
     steps: Vec<Step>,
-    operands: SmallVec<[Number; 2]>,
+    operands: SmallVec<[Number; 1]>,
     /// Operators that await their right side. `None` is an open parenthesis.
     waiting: Vec<Option<Step>>,
     depth: usize,

@@ -42,15 +42,9 @@ impl Dice {
     #[inline]
     pub fn roll(&self, source: &mut Source, trace: Option<&mut Vec<DieEvent>>) -> Result<Number, Diagnostic> {
         let mut roller: Roller = Roller { source, trace, dice_left: MAX_DICE };
-        // Nearly all dice are one term with at most a modifier, and need no stack.
-        match (self.shape.steps(), self.operands.as_slice()) {
-            ([Step::Term(term)], _) => roller.total(term),
-            (
-                [Step::Term(term), Step::Operand, Step::Add] | [Step::Operand, Step::Term(term), Step::Add],
-                [bonus],
-            ) => roller.total(term)?.add(bonus),
-            ([Step::Term(term), Step::Operand, Step::Sub], [penalty]) => roller.total(term)?.sub(penalty),
-            (steps, operands) => roller.formula(steps, operands),
+        match self.shape.steps() {
+            [Step::Term(term)] => roller.total(term),
+            steps => roller.formula(steps, &self.operands),
         }
     }
 
@@ -88,53 +82,24 @@ impl Roller<'_> {
         })
     }
 
-    #[inline]
     fn total(&mut self, term: &Term) -> Result<Number, Diagnostic> {
-        let is_plain: bool = self.trace.is_none()
-            && term.reroll.is_none()
-            && term.at_least.is_none()
-            && term.at_most.is_none()
-            && term.explode.is_none()
-            && term.tally.is_none()
-            && term.die.high <= i64::MAX / MAX_DICE as i64;
-        let total: Number =
-            if is_plain { Number::Small(self.plain_sum(term)?) } else { self.general_sum(term)? };
+        let is_plain: bool =
+            self.trace.is_none() && term.is_plain() && term.die.high <= i64::MAX / MAX_DICE as i64;
+        let total: Number = if is_plain && term.select.is_none() {
+            Number::Small(self.plain_sum(term)?)
+        } else {
+            self.general_sum(term)?
+        };
         match term.multiplier {
             None => Ok(total),
             Some(multiplier) => total.mul(&Number::Small(multiplier)),
         }
     }
 
-    /// For dice that are only drawn, selected and summed, and too small to overflow.
-    #[inline]
+    /// For dice that are only drawn and summed, and too small to overflow.
     fn plain_sum(&mut self, term: &Term) -> Result<i64, Diagnostic> {
-        let size: u64 = term.size();
-        self.take(size, term)?;
-        let kept: Range<u64> = term.kept(size);
-        let drops_only_ends: bool = kept.start <= 1 && size - kept.end <= 1;
-        let keeps_one_end: bool = kept.end - kept.start == 1 && (kept.start == 0 || kept.end == size);
-        if !drops_only_ends && !keeps_one_end {
-            return self.sorted_sum(term, kept);
-        }
-        let (mut sum, mut lowest, mut highest): (i64, i64, i64) = (0, i64::MAX, i64::MIN);
-        for _ in 0..size {
-            let face: i64 = self.source.between(term.die.low, term.die.high)?;
-            (sum, lowest, highest) = (sum + face, lowest.min(face), highest.max(face));
-        }
-        if !drops_only_ends {
-            return Ok(if kept.start == 0 { lowest } else { highest });
-        }
-        Ok(sum - if kept.start == 1 { lowest } else { 0 } - if kept.end < size { highest } else { 0 })
-    }
-
-    #[inline(never)]
-    fn sorted_sum(&mut self, term: &Term, kept: Range<u64>) -> Result<i64, Diagnostic> {
-        let mut pool: Pool = Pool::with_capacity(term.size() as usize);
-        for _ in 0..term.size() {
-            pool.push(self.source.between(term.die.low, term.die.high)?);
-        }
-        pool.sort_unstable();
-        Ok(pool[kept.start as usize..kept.end as usize].iter().sum())
+        self.take(term.size(), term)?;
+        (0..term.size()).map(|_| self.source.between(term.die.low, term.die.high)).sum()
     }
 
     #[inline(never)]

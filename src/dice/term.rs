@@ -146,6 +146,15 @@ pub(super) fn too_many_dice(notation: &str) -> Diagnostic {
 }
 
 impl Term {
+    /// Whether each die is drawn once and counts as its face.
+    pub(super) fn is_plain(&self) -> bool {
+        self.reroll.is_none()
+            && self.at_least.is_none()
+            && self.at_most.is_none()
+            && self.explode.is_none()
+            && self.tally.is_none()
+    }
+
     pub(super) fn plain(count: Option<u64>, die: Die) -> Term {
         Term {
             count,

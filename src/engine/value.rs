@@ -78,7 +78,8 @@ impl Value {
     pub fn view(&self) -> View<'_> {
         match &self.0 {
             value::Value::Nothing => View::Nothing,
-            value::Value::Bool(truth) => View::Bool(*truth),
+            value::Value::False => View::Bool(false),
+            value::Value::True => View::Bool(true),
             value::Value::Text(text) => View::Text(text.as_str()),
             value::Value::Vector(vector) => View::List(vector.iter().cloned().map(Value).collect()),
             value::Value::Set(set) => View::List(set.members.values().cloned().map(Value).collect()),
@@ -126,7 +127,7 @@ impl fmt::Debug for Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
-        Value(value::Value::Bool(truth))
+        Value(value::Value::from(truth))
     }
 }
 

@@ -22,8 +22,8 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(code: &'a Function, values: impl Iterator<Item = Value>, site: Span) -> Arguments<'a> {
-        Arguments { code, values: values.collect(), site }
+    pub fn new(code: &'a Function, site: Span) -> Arguments<'a> {
+        Arguments { code, values: SmallVec::new(), site }
     }
 
     pub fn name(&self) -> &str {

@@ -59,11 +59,11 @@ impl Machine {
         for (comparison, next) in rest {
             let right = self.settled(&next.node, frame)?;
             if !self.compare(*comparison, &left, &right).map_err(|stop| stop.at(span.to(next.span)))? {
-                return Ok(Value::Bool(false));
+                return Ok(Value::False);
             }
             (left, span) = (right, next.span);
         }
-        Ok(Value::Bool(true))
+        Ok(Value::True)
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Outcome<bool> {
@@ -84,7 +84,7 @@ impl Machine {
             }
             _ if left.is_number() && right.is_number() => self.number_of(left)? == self.number_of(right)?,
             (Value::Nothing, Value::Nothing) => true,
-            (Value::Bool(left), Value::Bool(right)) => left == right,
+            (Value::False, Value::False) | (Value::True, Value::True) => true,
             (Value::Range(left), Value::Range(right)) => {
                 left.length()? == right.length()? && (left.low == right.low || left.is_empty())
             }
@@ -124,7 +124,7 @@ impl Machine {
                 self.spend_on_bytes(left.bytes().min(right.bytes()))?;
                 Ok(left.as_str().cmp(right.as_str()))
             }
-            (Value::Bool(left), Value::Bool(right)) => Ok(left.cmp(right)),
+            _ if let (Some(left), Some(right)) = (left.as_bool(), right.as_bool()) => Ok(left.cmp(&right)),
             _ if left.is_sequence() && right.is_sequence() => self.item_by_item(left, right, Machine::order),
             _ => Err(unordered(left, right).into()),
         }
@@ -163,7 +163,8 @@ impl Machine {
         check_length(out.len())?;
         match value {
             Value::Nothing | Value::Deferred(_) => out.push(b'N'),
-            Value::Bool(truth) => out.push(if *truth { b'T' } else { b'F' }),
+            Value::False => out.push(b'F'),
+            Value::True => out.push(b'T'),
             Value::Int(_) | Value::Big(_) | Value::Dice(_) => write_number(&self.number_of(value)?, out),
             Value::Text(text) => write_bytes(b'"', text.as_str().as_bytes(), out),
             // Too long to equal any vector, so it need not be spelt out.

@@ -2,7 +2,7 @@
 
 use super::journal::Undo;
 use super::{Event, Frame, Machine, Outcome};
-use crate::chance::Source;
+use crate::chance::{Generator, Source};
 use crate::code::{self, DiceInput, NoDice};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dice::{Dice, DieEvent, Shape, Step};
@@ -39,8 +39,26 @@ impl Machine {
     }
 
     /// One draw from 1 to `count`.
-    #[inline]
+    #[inline(always)]
     pub fn draw_up_to(&mut self, count: u64) -> Outcome<u64> {
+        match self.plain_generator(1) {
+            Some(generator) => Ok(generator.below(count) + 1),
+            None => self.draw_from_any_source(count),
+        }
+    }
+
+    /// The generator, for this many draws, if nothing else has a say in them.
+    #[inline(always)]
+    fn plain_generator(&mut self, draws: u64) -> Option<&mut Generator> {
+        if self.explorer.is_some() || self.seed.is_some() {
+            return None;
+        }
+        self.volatility += 1;
+        self.source.generator(draws)
+    }
+
+    #[inline(never)]
+    fn draw_from_any_source(&mut self, count: u64) -> Outcome<u64> {
         if self.is_exploring() {
             return Ok(self.choose_equally(count)? + 1);
         }
@@ -57,8 +75,19 @@ impl Machine {
     }
 
     /// Rolls afresh.
-    #[inline]
+    #[inline(always)]
     pub fn roll_dice(&mut self, dice: &Dice) -> Outcome<Number> {
+        if let Some((simple, bonus)) = dice.simple().filter(|_| !self.tracing)
+            && let Some(generator) = self.plain_generator(simple.count)
+        {
+            let total = simple.roll(generator) + bonus;
+            return self.spend(simple.count).map(|()| Number::Small(total));
+        }
+        self.roll_any_dice(dice)
+    }
+
+    #[inline(never)]
+    fn roll_any_dice(&mut self, dice: &Dice) -> Outcome<Number> {
         if self.is_exploring() {
             return self.choose_total(dice);
         }
@@ -107,9 +136,11 @@ impl Machine {
                 self.note_change(&dice.seed, || Undo::Dice(dice.clone()));
             }
         }
-        let number = self
-            .with_seed(dice.seed.clone(), |machine| machine.roll_dice(&dice.dice))
-            .map_err(|stop| stop.at(dice.span))?;
+        let number = match (&self.seed, &dice.seed) {
+            (None, None) => self.roll_dice(&dice.dice),
+            _ => self.with_seed(dice.seed.clone(), |machine| machine.roll_any_dice(&dice.dice)),
+        };
+        let number = number.map_err(|stop| stop.at(dice.span))?;
         dice.rolled.replace(Some(number.clone()));
         Ok(number)
     }
@@ -155,6 +186,16 @@ impl Machine {
 
     #[inline(always)]
     fn formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
+        let operands = match &*written.inputs {
+            [] => SmallVec::new(),
+            [DiceInput::Number(operand)] => SmallVec::from_buf([self.number(operand, frame)?]),
+            _ => return self.any_formula(written, frame),
+        };
+        Ok(Dice { shape: written.shape.clone(), operands })
+    }
+
+    #[inline(never)]
+    fn any_formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
         let mut dice = Dice { shape: written.shape.clone(), operands: SmallVec::new() };
         let mut computed: Vec<(usize, Step)> = Vec::new();
         for (position, input) in written.inputs.iter().enumerate() {

@@ -108,7 +108,7 @@ impl Machine {
         let number = total.known_number();
         let mut found = number.as_ref().and_then(|number| keys.find(number));
         for (key, row) in &keys.others {
-            if matches!(key, Value::Bool(_)) && !matches!(total, Value::Bool(_)) {
+            if key.as_bool().is_some() && total.as_bool().is_none() {
                 let error = Diagnostic::error(format!(
                     "this key is a test, but the table looks up {}",
                     total.described()

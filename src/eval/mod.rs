@@ -8,6 +8,7 @@ mod compare;
 mod draw;
 pub mod explore;
 mod host;
+mod invoke;
 mod journal;
 mod knots;
 mod limits;
@@ -54,6 +55,7 @@ pub struct Machine {
     /// The arguments and local names of every running function.
     stack: Vec<Value>,
     depth: usize,
+    tail_call: Option<invoke::TailCall>,
     native_stack: limits::NativeStack,
     /// A few of the calls that tail calls have replaced, for messages.
     replaced_calls: Vec<(Rc<Function>, Span)>,
@@ -72,6 +74,8 @@ pub struct Machine {
     find_native: fn(&Entry) -> Native,
     natives: Vec<Native>,
     spare_text: Vec<String>,
+    /// The text so far of each string whose holes are being filled, outermost first.
+    unfinished_text: String,
 
     /// Present while the odds are the source of chance.
     explorer: Option<Box<explore::Explorer>>,
@@ -107,6 +111,7 @@ impl Machine {
             printed: false,
             stack: Vec::new(),
             depth: 0,
+            tail_call: None,
             native_stack: limits::NativeStack::default(),
             replaced_calls: Vec::new(),
             table_depth: 0,
@@ -118,6 +123,7 @@ impl Machine {
             find_native,
             natives: Vec::new(),
             spare_text: Vec::new(),
+            unfinished_text: String::new(),
             explorer: None,
             epoch: 1,
             journal: None,

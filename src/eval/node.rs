@@ -1,6 +1,6 @@
 //! Walking the tree: one arm for each kind of node.
 
-use super::call::Next;
+use super::invoke::Next;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Binary, Block, Conditions, Function, Name, Node, Operand, Place, Statement};
 use crate::diagnostic::Diagnostic;
@@ -16,8 +16,10 @@ impl Machine {
             Node::Int(small) => Ok(Value::Int(*small)),
             Node::Local(slot) => Ok(match &self.stack[frame.base + slot] {
                 Value::Int(small) => Value::Int(*small),
+                Value::Text(text) => Value::Text(text.clone()),
                 other => other.clone(),
             }),
+            Node::Text(text) => Ok(Value::Text(text.clone())),
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
             Node::Call(call) => self.call_node(call, frame),
             _ => self.eval(node, frame),
@@ -37,10 +39,11 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     pub(super) fn eval(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
         match node {
             Node::Nothing => Ok(Value::Nothing),
-            Node::Bool(truth) => Ok(Value::Bool(*truth)),
+            Node::Bool(truth) => Ok(Value::from(*truth)),
             Node::Int(small) => Ok(Value::Int(*small)),
             Node::Number(number) => Ok(number.clone().into()),
             Node::Text(text) => Ok(Value::Text(text.clone())),
@@ -60,7 +63,7 @@ impl Machine {
             Node::Unary(operator, operand) => self.unary(*operator, operand, frame),
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
             Node::Binary(operator, pair) => self.binary(*operator, pair, frame),
-            Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame).map(Value::Bool),
+            Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame).map(Value::from),
             Node::Chain(first, rest) => self.chain(first, rest, frame),
             Node::Zip(all, span) => self.zip(all, *span, frame),
             Node::Fold(parts, span) => self.fold_node(parts, *span, frame),
@@ -108,7 +111,7 @@ impl Machine {
                 Node::Binary(operator @ (Binary::And | Binary::Or), pair) => {
                     let decides = *operator == Binary::Or;
                     if self.test(&pair.left, frame)? == decides {
-                        return Ok(Next::Done(Value::Bool(decides)));
+                        return Ok(Next::Done(Value::from(decides)));
                     }
                     *boolean = Some(pair.right.span);
                     &pair.right.node
@@ -198,7 +201,7 @@ impl Machine {
 
 pub fn truth(value: &Value) -> Result<bool, Diagnostic> {
     let hint = match value {
-        Value::Bool(truth) => return Ok(*truth),
+        Value::False | Value::True => return Ok(matches!(value, Value::True)),
         _ if value.is_number() => {
             "compare it, as in `n > 0`; if these rows have weights, put `table` before them"
         }

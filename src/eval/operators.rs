@@ -34,7 +34,8 @@ impl Machine {
     #[inline]
     pub fn number_if_any(&mut self, value: &Value) -> Outcome<Option<Number>> {
         Ok(match value {
-            Value::Bool(truth) => Some(Number::Small(i64::from(*truth))),
+            Value::False => Some(Number::ZERO),
+            Value::True => Some(Number::ONE),
             Value::Dice(dice) => Some(self.dice_number(dice)?),
             _ => value.known_number(),
         })
@@ -47,17 +48,15 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn number(&mut self, operand: &Operand, frame: &Frame<'_>) -> Outcome<Number> {
-        match self.ready_int(&operand.node, frame) {
-            Some(small) => Ok(Number::Small(small)),
-            None => self.work_out_number(operand, frame),
+        match self.value(&operand.node, frame)?.into_int() {
+            Ok(small) => Ok(Number::Small(small)),
+            Err(other) => self.operand_number(other, operand),
         }
     }
 
-    fn work_out_number(&mut self, operand: &Operand, frame: &Frame<'_>) -> Outcome<Number> {
-        match self.value(&operand.node, frame)? {
-            Value::Int(small) => Ok(Number::Small(small)),
-            other => self.number_of(&other).map_err(|stop| stop.at(operand.span)),
-        }
+    #[inline(never)]
+    pub(super) fn operand_number(&mut self, value: Value, operand: &Operand) -> Outcome<Number> {
+        self.number_of(&value).map_err(|stop| stop.at(operand.span))
     }
 
     /// Large numbers cost more than their length to multiply, divide and show.
@@ -87,7 +86,33 @@ impl Machine {
 
     #[inline(never)]
     fn any_arithmetic(&mut self, operator: Arithmetic, pair: &Pair, frame: &Frame<'_>) -> Outcome<Value> {
-        let (left, right) = (self.number(&pair.left, frame)?, self.number(&pair.right, frame)?);
+        let left = match self.value(&pair.left.node, frame)?.into_int() {
+            Ok(left) => left,
+            Err(left) => return self.mixed_arithmetic(operator, left, None, pair, frame),
+        };
+        let right = match self.value(&pair.right.node, frame)?.into_int() {
+            Ok(right) if let Some(result) = small_arithmetic(operator, left, right) => {
+                return Ok(Value::Int(result));
+            }
+            Ok(right) => Value::Int(right),
+            Err(right) => right,
+        };
+        self.mixed_arithmetic(operator, Value::Int(left), Some(right), pair, frame)
+    }
+
+    /// Carries on from an operand or result that is no machine integer.
+    #[inline(never)]
+    fn mixed_arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: Value,
+        right: Option<Value>,
+        pair: &Pair,
+        frame: &Frame<'_>,
+    ) -> Outcome<Value> {
+        let left = self.operand_number(left, &pair.left)?;
+        let right = right.map_or_else(|| self.eval(&pair.right.node, frame), Ok)?;
+        let right = self.operand_number(right, &pair.right)?;
         if let (Number::Small(left), Number::Small(right)) = (&left, &right)
             && let Some(result) = small_arithmetic(operator, *left, *right)
         {
@@ -152,8 +177,8 @@ impl Machine {
         let result = match operator {
             Unary::Negate => self.number_of(&value).map(|number| number.neg().into()),
             Unary::Invert if value.is_function() => Ok(Derived::of(Form::Invert, vec![value])),
-            Unary::Not | Unary::Invert => truth(&value).map(|truth| Value::Bool(!truth)).map_err(Into::into),
-            Unary::NotEmpty => self.is_empty(&value).map(|empty| Value::Bool(!empty)),
+            Unary::Not | Unary::Invert => truth(&value).map(|truth| Value::from(!truth)).map_err(Into::into),
+            Unary::NotEmpty => self.is_empty(&value).map(|empty| Value::from(!empty)),
             Unary::Head => self.head(&value),
             Unary::Tail => self.skip(value, 1),
         };
@@ -164,10 +189,10 @@ impl Machine {
     pub(super) fn binary(&mut self, operator: Binary, pair: &Pair, frame: &Frame<'_>) -> Outcome<Value> {
         let left = match operator {
             Binary::And => {
-                return Ok(Value::Bool(self.test(&pair.left, frame)? && self.test(&pair.right, frame)?));
+                return Ok(Value::from(self.test(&pair.left, frame)? && self.test(&pair.right, frame)?));
             }
             Binary::Or => {
-                return Ok(Value::Bool(self.test(&pair.left, frame)? || self.test(&pair.right, frame)?));
+                return Ok(Value::from(self.test(&pair.left, frame)? || self.test(&pair.right, frame)?));
             }
             Binary::In => self.settled(&pair.left.node, frame)?,
             Binary::Prepend => return self.prepend_chain(pair, frame),
@@ -185,7 +210,7 @@ impl Machine {
             (Binary::Filter, _, _) => self.map_or_filter(Form::FilterPipeline, left, right, span),
             (Binary::Append, _, _) => self.append(left, right),
             (Binary::Join, _, _) => self.join(left, right),
-            (Binary::In, _, _) => self.contains(right, &left).map(Value::Bool),
+            (Binary::In, _, _) => self.contains(right, &left).map(Value::from),
             (Binary::Compose, _, _) if left.is_function() && right.is_function() => {
                 Ok(Derived::of(Form::Compose, vec![left, right]))
             }

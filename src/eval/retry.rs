@@ -52,10 +52,12 @@ impl Machine {
 
     fn cannot_succeed(&mut self, table: &Table, options: &Options, frame: &Frame<'_>) -> Outcome<bool> {
         let mut succeeds = |machine: &mut Machine| -> Outcome<Value> {
-            Ok(Value::Bool(machine.try_roll(table, options, frame)?.is_some()))
+            Ok(Value::from(machine.try_roll(table, options, frame)?.is_some()))
         };
         let odds = self.within_budget(STEPS_FOR_PROOF, |machine| machine.explore(&mut succeeds))?;
-        Ok(odds.is_some_and(|odds| matches!(odds.outcomes.as_slice(), [(Value::Bool(false), weight)] if *weight == odds.total)))
+        Ok(odds.is_some_and(
+            |odds| matches!(odds.outcomes.as_slice(), [(Value::False, weight)] if *weight == odds.total),
+        ))
     }
 
     fn try_roll(&mut self, table: &Table, options: &Options, frame: &Frame<'_>) -> Outcome<Option<Value>> {

@@ -36,6 +36,20 @@ fn not_text(value: &Value) -> Diagnostic {
     unusable(value, "shown as text")
 }
 
+#[inline(always)]
+fn push_integer(out: &mut String, integer: i64) {
+    let digit = |digit: i64| -> char { char::from(b'0' | (digit as u8 & 15)) };
+    // Most numbers in a game are this small, and two pushes cost less than one copy.
+    match integer {
+        0..10 => out.push(digit(integer)),
+        10..100 => {
+            out.push(digit(integer / 10));
+            out.push(digit(integer % 10));
+        }
+        _ => out.push_str(itoa::Buffer::new().format(integer)),
+    }
+}
+
 impl Machine {
     /// Rolls and works out all that showing the value will need, from left to right.
     #[inline]
@@ -85,10 +99,10 @@ impl Machine {
     }
 
     /// Appends a value as `print` shows it.
-    #[inline]
+    #[inline(always)]
     pub fn show(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
         match value {
-            Value::Int(small) => out.push_str(itoa::Buffer::new().format(*small)),
+            Value::Int(small) => push_integer(out, *small),
             Value::Text(text) => {
                 check_length(out.len() + text.bytes())?;
                 out.push_str(text.as_str());
@@ -98,6 +112,7 @@ impl Machine {
         Ok(())
     }
 
+    #[inline(never)]
     fn show_in_source_form(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
         self.force_for_showing(value)?;
         value.write_text(out, MAX_TEXT_BYTES);
@@ -139,19 +154,41 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
-        self.with_buffer(|machine, out| {
-            for part in parts {
-                match part {
-                    Part::Text(text) => out.push_str(text),
-                    Part::Hole(hole) => {
-                        let value = machine.value(&hole.node, frame)?;
-                        machine.fill_hole(&value, out).map_err(|stop| stop.at(hole.span))?;
-                    }
-                }
+        const MOST_KEPT_BYTES: usize = 64 << 10;
+        let start = self.unfinished_text.len();
+        let result = self.add_parts(parts, span, frame).map(|()| Value::text(&self.unfinished_text[start..]));
+        self.unfinished_text.truncate(start);
+        if self.unfinished_text.capacity() > MOST_KEPT_BYTES && start == 0 {
+            self.unfinished_text = String::new();
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn add_parts(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<()> {
+        let start = self.unfinished_text.len();
+        for part in parts {
+            match part {
+                Part::Text(text) => self.unfinished_text.push_str(text),
+                Part::Hole(hole) => match self.value(&hole.node, frame)?.into_int() {
+                    Ok(small) => push_integer(&mut self.unfinished_text, small),
+                    Err(other) => self.add_value(other).map_err(|stop| stop.at(hole.span))?,
+                },
             }
-            check_length(out.len()).map_err(|error| error.at(span))?;
-            Ok(Value::text(out.as_str()))
-        })
+        }
+        check_length(self.unfinished_text.len()).map_err(|error| error.at(span))?;
+        self.spend_on_bytes(self.unfinished_text.len() - start)
+    }
+
+    #[inline(always)]
+    fn add_value(&mut self, value: Value) -> Outcome<()> {
+        let text = match value {
+            Value::Text(text) => text,
+            other => self.text_of(&other)?,
+        };
+        check_length(self.unfinished_text.len() + text.bytes())?;
+        self.unfinished_text.push_str(text.as_str());
+        Ok(())
     }
 
     /// A copy with nothing left to settle: dice become numbers and streams vectors. With `spell_all`, so do ranges and sets.

@@ -66,7 +66,16 @@ impl Machine {
         })
     }
 
+    #[inline]
     pub fn next(&mut self, cursor: &mut Cursor) -> Outcome<Option<Value>> {
+        if let Cursor::Counting { next: Number::Small(next), last: Some(Number::Small(last)), down: false } =
+            cursor
+            && next < last
+        {
+            self.step()?;
+            *next += 1;
+            return Ok(Some(Value::Int(*next - 1)));
+        }
         let item = self.peek(cursor)?;
         if item.is_some() {
             advance(cursor)?;

@@ -62,7 +62,10 @@ impl Machine {
             return self.roll_with_options(table, options, frame);
         }
         let row = self.plain_row(table, frame)?;
-        self.eval(&table.rows[row].result, frame)
+        match &table.rows[row].result {
+            Node::Template(parts, span) => self.template(parts, *span, frame),
+            result => self.value(result, frame),
+        }
     }
 
     /// Chooses the row of a table with no name, whose result is then evaluated in place.
@@ -80,7 +83,7 @@ impl Machine {
                 return Ok(self.draw_up_to(table.rows.len() as u64)? as usize - 1);
             }
             Choice::Weighted { weights, closed: false } => {
-                self.weigh(weights, frame).and_then(|weights| self.draw_row(&weights))?
+                self.weigh(weights, frame, |machine, weights| machine.draw_row(weights))?
             }
             Choice::Weighted { weights, closed: true } => {
                 self.weights(table, weights, frame).and_then(|weights| self.draw_row(&weights))?
@@ -95,13 +98,23 @@ impl Machine {
         Ok(self.pick(table, &Options::default(), frame)?.expect("only `except` refuses a total").row())
     }
 
-    #[inline]
+    #[inline(always)]
     fn weights(&mut self, table: &Table, written: &[Operand], frame: &Frame<'_>) -> Outcome<Rc<Weights>> {
-        if let Some(Some(Remembered::Weights(weights))) = self.remembered.get(table.id) {
-            return Ok(weights.clone());
+        match self.remembered.get(table.id) {
+            Some(Some(Remembered::Weights(weights))) => Ok(weights.clone()),
+            _ => self.fresh_weights(table, written, frame),
         }
+    }
+
+    #[inline(never)]
+    fn fresh_weights(
+        &mut self,
+        table: &Table,
+        written: &[Operand],
+        frame: &Frame<'_>,
+    ) -> Outcome<Rc<Weights>> {
         let volatility = self.volatility;
-        let weights = Rc::new(self.weigh(written, frame)?);
+        let weights = self.weigh(written, frame, |_, weights| Ok(Rc::new(weights.clone())))?;
         if matches!(table.choice, Choice::Weighted { closed: true, .. }) && volatility == self.volatility {
             self.remember(table.id, Remembered::Weights(weights.clone()));
         }

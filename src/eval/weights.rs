@@ -73,19 +73,29 @@ impl Weights {
 }
 
 impl Machine {
-    #[inline]
-    pub(super) fn weigh(&mut self, written: &[Operand], frame: &Frame<'_>) -> Outcome<Weights> {
+    /// Evaluates the weights in order, and lends them to `then`.
+    #[inline(always)]
+    pub(super) fn weigh<T>(
+        &mut self,
+        written: &[Operand],
+        frame: &Frame<'_>,
+        then: impl FnOnce(&mut Machine, &Weights) -> Outcome<T>,
+    ) -> Outcome<T> {
         self.spend(written.len() as u64 / 4)?;
-        let (mut sums, mut sum): (SmallSums, i64) = (SmallVec::new(), 0);
-        for (row, operand) in written.iter().enumerate() {
+        let (mut weights, mut sum): (Weights, i64) = (Weights::Small(SmallVec::new()), 0);
+        let mut rest = written.iter();
+        while let (Some(operand), Weights::Small(sums)) = (rest.next(), &mut weights) {
             let weight = self.number(operand, frame)?;
             match weight.small().and_then(|weight| sum.checked_add(weight.max(0))) {
                 Some(more) => sum = more,
-                None => return self.weigh_exactly(&sums, weight, &written[row + 1..], frame),
+                None => {
+                    weights = self.weigh_exactly(sums, weight, rest.as_slice(), frame)?;
+                    break;
+                }
             }
             sums.push(sum as u64);
         }
-        Ok(Weights::Small(sums))
+        then(self, &weights)
     }
 
     /// Carries on from the first weight that is a fraction or too large.
@@ -108,7 +118,7 @@ impl Machine {
     }
 
     /// One draw from 1 to the total: the row that it picks, and the draw. `None` if every weight is zero.
-    #[inline]
+    #[inline(always)]
     pub fn draw_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
         match weights {
             Weights::Small(sums) if !self.is_exploring() => {
@@ -120,6 +130,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn draw_any_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
         let total = weights.total();
         if total.is_zero() {

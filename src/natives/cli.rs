@@ -67,8 +67,8 @@ fn ask(
 fn confirm(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
     let prompt = format!("{} (y/n) ", given.text(machine, 0)?.as_str().trim_end());
     ask(machine, &prompt, "Please type y or n.", |answer| match answer.to_lowercase().as_str() {
-        "y" | "yes" => Some(Value::Bool(true)),
-        "n" | "no" => Some(Value::Bool(false)),
+        "y" | "yes" => Some(Value::True),
+        "n" | "no" => Some(Value::False),
         _ => None,
     })
 }

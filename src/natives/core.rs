@@ -35,12 +35,12 @@ pub fn find(name: &str) -> Option<Native> {
                 Thunk::Filter { test: given.function(0)?, items: given.items(1)?, span: given.site },
             )
         },
-        "all-true" => |_, given| Ok(Value::Bool(!truths(given)?.contains(&false))),
-        "any-true" => |_, given| Ok(Value::Bool(truths(given)?.contains(&true))),
+        "all-true" => |_, given| Ok(Value::from(!truths(given)?.contains(&false))),
+        "any-true" => |_, given| Ok(Value::from(truths(given)?.contains(&true))),
         "all-equal" => all_equal,
         "all-unique" => |machine, given| {
             let count = given.values.len();
-            Ok(Value::Bool(
+            Ok(Value::from(
                 matches!(machine.set_of(Set::default(), given.values.drain(..))?, Value::Set(set) if set.members.len() == count),
             ))
         },
@@ -63,7 +63,7 @@ pub fn find(name: &str) -> Option<Native> {
         "values" => |_, given| Ok(Value::vector(record(given, 0)?.values.iter().cloned())),
         "update" => |_, given| Ok(record(given, 0)?.merge(&*record(given, 1)?, false)?),
         "has?" => |machine, given| {
-            Ok(Value::Bool(record(given, 0)?.get(given.text(machine, 1)?.as_str())?.is_some()))
+            Ok(Value::from(record(given, 0)?.get(given.text(machine, 1)?.as_str())?.is_some()))
         },
         "error" => {
             |machine, given| Err(Diagnostic::error(machine.text_of(&given.values[0])?.as_str()).into())
@@ -98,7 +98,7 @@ fn list_cons(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value>
 
 fn truths(given: &Arguments<'_>) -> Outcome<Vec<bool>> {
     let truth = |(index, value): (usize, &Value)| -> Outcome<bool> {
-        if let Value::Bool(truth) = value { Ok(*truth) } else { Err(given.wrong(index, "true or false")) }
+        value.as_bool().ok_or_else(|| given.wrong(index, "true or false"))
     };
     given.values.iter().enumerate().map(truth).collect()
 }
@@ -106,8 +106,8 @@ fn truths(given: &Arguments<'_>) -> Outcome<Vec<bool>> {
 fn all_equal(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
     for pair in given.values.windows(2) {
         if !machine.equal(&pair[0], &pair[1])? {
-            return Ok(Value::Bool(false));
+            return Ok(Value::False);
         }
     }
-    Ok(Value::Bool(true))
+    Ok(Value::True)
 }

@@ -54,8 +54,8 @@ pub fn find(name: &str) -> Option<Native> {
             Ok(Value::Nothing)
         },
         "find" => |machine, given| Ok(search(machine, given, true)?.0.unwrap_or_default()),
-        "any?" => |machine, given| Ok(Value::Bool(search(machine, given, true)?.0.is_some())),
-        "all?" => |machine, given| Ok(Value::Bool(search(machine, given, false)?.0.is_none())),
+        "any?" => |machine, given| Ok(Value::from(search(machine, given, true)?.0.is_some())),
+        "all?" => |machine, given| Ok(Value::from(search(machine, given, false)?.0.is_none())),
         "drop-while" => drop_while,
         "times" => |machine, given| times(machine, given).map(Value::vector),
         "sum-times" => sum_times,

@@ -77,7 +77,7 @@ fn checked(text: String) -> Outcome<Value> {
 }
 
 fn test(machine: &mut Machine, given: &Arguments<'_>, holds: fn(&str, &str) -> bool) -> Outcome<Value> {
-    Ok(Value::Bool(holds(given.text(machine, 0)?.as_str(), given.text(machine, 1)?.as_str())))
+    Ok(Value::from(holds(given.text(machine, 0)?.as_str(), given.text(machine, 1)?.as_str())))
 }
 
 fn reworded(machine: &mut Machine, given: &Arguments<'_>, change: fn(&str) -> String) -> Outcome<Value> {

@@ -122,13 +122,18 @@ impl Resolver<'_> {
         self.release(first_local);
         let frame = self.frames.pop().unwrap_or_default();
         let (is_thunk, signature) = (signature.is_none(), signature.unwrap_or_default());
-        let exact = signature.options.is_empty() && !signature.takes_more;
+        let count = signature.parameters.len();
+        let plain_arity = match signature.takes_more {
+            _ if !signature.options.is_empty() => usize::MAX..usize::MAX,
+            true => count..usize::MAX,
+            false => count..count + 1,
+        };
         Rc::new(code::Function {
             id: self.program.fresh_id(),
             name,
             span,
             is_thunk,
-            exact_arity: if exact { signature.parameters.len() } else { usize::MAX },
+            plain_arity,
             signature,
             defaults: defaults.into(),
             slots: frame.slots,

@@ -23,6 +23,8 @@ impl Drop for Closure {
 pub struct Options(Option<Rc<Vec<(Name, Value)>>>);
 
 impl Options {
+    pub const NONE: &Options = &Options(None);
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()

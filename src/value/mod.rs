@@ -27,7 +27,9 @@ use std::rc::Rc;
 pub enum Value {
     #[default]
     Nothing,
-    Bool(bool),
+    /// Two variants, so that every payload is one word and a value moves in two registers.
+    False,
+    True,
     Int(i64),
     /// A fraction, or an integer too large for `Int`.
     Big(Rc<RBig>),
@@ -49,7 +51,8 @@ pub enum Value {
 const _: () = assert!(size_of::<Value>() <= 16);
 
 impl Value {
-    pub fn text(text: impl Into<Box<str>>) -> Value {
+    #[inline]
+    pub fn text(text: impl AsRef<str> + Into<Box<str>>) -> Value {
         Value::Text(Text::new(text))
     }
 
@@ -59,6 +62,26 @@ impl Value {
 
     pub fn count(count: usize) -> Value {
         Value::Int(count as i64)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        matches!(self, Value::False | Value::True).then_some(matches!(self, Value::True))
+    }
+
+    /// Takes out a machine integer, without the cost of asking whether there is anything to drop.
+    #[inline(always)]
+    pub fn into_int(self) -> Result<i64, Value> {
+        let Value::Int(small) = self else { return Err(self) };
+        std::mem::forget(self);
+        Ok(small)
+    }
+
+    /// `drop`, with no call for a value that owns nothing.
+    #[inline(always)]
+    pub fn release(self) {
+        if matches!(self, Value::Nothing | Value::False | Value::True | Value::Int(_)) {
+            std::mem::forget(self);
+        }
     }
 
     /// The number, if it is one already. Dice give theirs only once rolled.
@@ -95,7 +118,7 @@ impl Value {
     pub fn kind(&self) -> &'static str {
         match self {
             Value::Nothing | Value::Deferred(_) => "nothing",
-            Value::Bool(_) => "boolean",
+            Value::False | Value::True => "boolean",
             Value::Int(_) | Value::Big(_) => "number",
             Value::Text(_) => "string",
             Value::Dice(_) => "dice",
@@ -107,6 +130,13 @@ impl Value {
             Value::Closure(_) if self.is_table() => "table",
             Value::Closure(_) | Value::Derived(_) => "function",
         }
+    }
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(truth: bool) -> Value {
+        if truth { Value::True } else { Value::False }
     }
 }
 

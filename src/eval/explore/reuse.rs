@@ -10,12 +10,13 @@ use super::{Explorer, Signal};
 use crate::code::{Body, Function, GlobalId};
 use crate::diagnostic::Diagnostic;
 use crate::dice::Step;
-use crate::eval::call::Invocation;
 use crate::eval::compare::write_bytes;
+use crate::eval::invoke::Invocation;
 use crate::eval::retry::unsatisfiable;
-use crate::eval::{Machine, Outcome, Reason, Stop};
+use crate::eval::{Frame, Machine, Outcome, Reason, Stop};
+use crate::source::Span;
 use crate::stack;
-use crate::value::{DiceValue, Value};
+use crate::value::{DiceValue, Options, Value};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -77,10 +78,18 @@ impl Explorer {
 }
 
 impl Machine {
-    /// Stands in for a call whose arguments are on the stack from `base`. `None` lets the call run.
+    /// Stands in for a call whose arguments are in `frame`. `None` lets the call run.
     #[cold]
     #[inline(never)]
-    pub fn reuse(&mut self, invocation: &Invocation, base: usize, is_tested: bool) -> Outcome<Option<Value>> {
+    pub fn reuse(
+        &mut self,
+        frame: &Frame<'_>,
+        options: &Options,
+        site: Span,
+        is_tested: bool,
+    ) -> Outcome<Option<Value>> {
+        let (invocation, base) =
+            (&Invocation { closure: frame.closure.clone(), options: options.clone(), site }, frame.base);
         let (depth, code) = (Some(self.depth), &invocation.closure.code);
         let is_worth_it = self.seed.is_none() && !self.reports_rows_here() && self.is_reusable(code);
         let has_unrolled = self.stack[base..]
@@ -190,7 +199,7 @@ impl Machine {
             machine.explorer().level().entering = true;
             let base = machine.stack.len();
             machine.stack.extend(arguments.iter().cloned());
-            let value = machine.invoke(invocation.clone(), base)?;
+            let value = machine.invoke(&invocation.closure, &invocation.options, invocation.site, base)?;
             machine.value_ending(value)
         });
         let explorer = self.explorer();

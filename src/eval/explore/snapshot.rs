@@ -67,7 +67,8 @@ impl Snapshot {
         }
         match value {
             Value::Nothing => self.bytes.push(b'N'),
-            Value::Bool(truth) => self.bytes.push(if *truth { b'T' } else { b'F' }),
+            Value::False => self.bytes.push(b'F'),
+            Value::True => self.bytes.push(b'T'),
             Value::Int(_) | Value::Big(_) => write_number(&value.known_number()?, &mut self.bytes),
             Value::Text(text) if text.bytes() > MOST_BYTES => return None,
             Value::Text(text) => write_bytes(b'"', text.as_str().as_bytes(), &mut self.bytes),
