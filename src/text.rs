@@ -28,6 +28,7 @@ pub struct Text {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 enum Form {
     /// Most results are this short, and so take one allocation rather than two.
     Inline(ArrayString<INLINE>),
@@ -69,7 +70,7 @@ impl Joined {
 }
 
 impl Text {
-    #[inline]
+    #[inline(always)]
     pub fn new(text: impl AsRef<str> + Into<Box<str>>) -> Rc<Text> {
         match ArrayString::from(text.as_ref()) {
             Ok(inline) => Text::of(Form::Inline(inline)),

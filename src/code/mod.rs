@@ -1,5 +1,6 @@
 //! The resolved tree that the evaluator walks. Names have become slots.
 
+mod shortcuts;
 mod table;
 
 pub use crate::syntax::ast::{Arithmetic, Binary, Comparison, Name, Unary};
@@ -53,6 +54,12 @@ pub enum Node {
     Range(Box<(Operand, Option<Operand>)>),
     Unary(Unary, Box<Operand>),
     Arithmetic(Arithmetic, Box<Pair>),
+    /// A local name plus a constant. `whole` is the same arithmetic, for when that is not a machine integer.
+    Offset {
+        slot: usize,
+        by: i64,
+        whole: Box<Node>,
+    },
     Binary(Binary, Box<Pair>),
     Compare(Comparison, Box<Pair>),
     /// `a < b < c`
@@ -170,8 +177,23 @@ pub enum Statement {
 
 #[derive(Debug)]
 pub struct Conditions {
-    pub rows: Box<[(Operand, Node)]>,
+    pub rows: Box<[(Test, Node)]>,
     pub otherwise: Node,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub whole: Operand,
+    /// Present if it compares a local name with a constant.
+    pub shortcut: Option<Within>,
+}
+
+/// Holds for the machine integers from `low` to `width` above it, counting on from the highest to the lowest.
+#[derive(Clone, Copy, Debug)]
+pub struct Within {
+    pub slot: usize,
+    pub low: i64,
+    pub width: u64,
 }
 
 #[derive(Debug)]
@@ -195,6 +217,7 @@ pub struct Function {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Body {
     Node(Node),
     Table(Box<Table>),

@@ -37,6 +37,7 @@ pub enum RowText {
 
 /// How a row is chosen.
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Choice {
     Equal,
     /// `closed` weights use no parameter or local name, so they may be worth remembering.

@@ -49,7 +49,7 @@ impl Machine {
 
     /// The generator, for this many draws, if nothing else has a say in them.
     #[inline(always)]
-    fn plain_generator(&mut self, draws: u64) -> Option<&mut Generator> {
+    pub(super) fn plain_generator(&mut self, draws: u64) -> Option<&mut Generator> {
         if self.explorer.is_some() || self.seed.is_some() {
             return None;
         }

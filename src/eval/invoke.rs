@@ -87,37 +87,46 @@ impl Machine {
     /// Runs one function. If it sets `tail_call`, its value means nothing.
     #[inline(always)]
     fn run(&mut self, frame: &Frame<'_>, options: &Options, site: Span, is_tested: bool) -> Outcome<Value> {
-        let code: &Function = &frame.closure.code;
-        self.step()?;
         if self.explorer.is_some()
             && let Some(value) = self.reuse(frame, options, site, is_tested)?
         {
             return Ok(value);
         }
-        if !code.plain_arity.contains(&(self.stack.len() - frame.base)) || !options.is_empty() {
-            self.bind(options, frame)?;
-        }
-        self.fill_frame(frame.base + code.slots);
-        let body = match &code.body {
-            Body::Node(node) => node,
-            Body::Table(table) => return self.roll_table(table, options, frame),
-            Body::Native(index) => return self.call_native(*index, frame, site),
-        };
+        let Body::Node(body) = &frame.closure.code.body else { return self.run_leaf(frame, options, site) };
+        self.begin(frame, options)?;
         let mut tested_at: Option<Span> = None;
         loop {
             match self.tail(body, frame, &mut tested_at)? {
                 Next::Done(value) => return tested(value, tested_at),
                 Next::Call(call) if self.is_loop(call, frame) => self.restart(call, frame)?,
-                Next::Call(call) => return self.hand_over(call, frame, tested_at),
+                Next::Call(call) => return self.hand_over(call, frame, site, tested_at),
             }
         }
     }
 
+    /// Runs a table or a native.
     #[inline(always)]
-    fn fill_frame(&mut self, end: usize) {
-        while self.stack.len() < end {
+    fn run_leaf(&mut self, frame: &Frame<'_>, options: &Options, site: Span) -> Outcome<Value> {
+        self.begin(frame, options)?;
+        match &frame.closure.code.body {
+            Body::Table(table) => self.roll_table(table, options, frame),
+            Body::Native(index) => self.call_native(*index, frame, site),
+            Body::Node(node) => self.eval(node, frame),
+        }
+    }
+
+    /// Makes the arguments into a whole frame.
+    #[inline(always)]
+    fn begin(&mut self, frame: &Frame<'_>, options: &Options) -> Outcome<()> {
+        let code: &Function = &frame.closure.code;
+        self.step()?;
+        if !code.plain_arity.contains(&(self.stack.len() - frame.base)) || !options.is_empty() {
+            self.bind(options, frame)?;
+        }
+        while self.stack.len() < frame.base + code.slots {
             self.stack.push(Value::Nothing);
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -141,16 +150,25 @@ impl Machine {
     fn restart(&mut self, call: &Call, frame: &Frame<'_>) -> Outcome<()> {
         let (top, count) = (self.stack.len(), call.arguments.len());
         self.push_all(&call.arguments, frame)?;
-        let (old, new) = self.stack[frame.base..].split_at_mut(top - frame.base);
-        old[..count].swap_with_slice(new);
-        self.pop_to(frame.base + count);
-        self.fill_frame(top);
+        for slot in (frame.base..frame.base + count).rev() {
+            let argument = self.stack.pop().unwrap_or_default();
+            std::mem::replace(&mut self.stack[slot], argument).release();
+        }
+        if top > frame.base + count {
+            self.stack[frame.base + count..].fill(Value::Nothing);
+        }
         self.step()
     }
 
     /// Puts a tail call's arguments in place of this frame.
     #[inline(never)]
-    fn hand_over(&mut self, call: &Call, frame: &Frame<'_>, tested_at: Option<Span>) -> Outcome<Value> {
+    fn hand_over(
+        &mut self,
+        call: &Call,
+        frame: &Frame<'_>,
+        site: Span,
+        tested_at: Option<Span>,
+    ) -> Outcome<Value> {
         let top = self.stack.len();
         let next = match self.prepare(call, frame)? {
             Prepared::Ready(next) => next,
@@ -161,6 +179,14 @@ impl Machine {
             self.stack.swap(frame.base + offset, top + offset);
         }
         self.pop_to(frame.base + count);
+        // Natives and tables make no tail calls of their own, so the caller need not be troubled with them.
+        if !matches!(next.closure.code.body, Body::Node(_)) && self.explorer.is_none() && tested_at.is_none()
+        {
+            let site = next.site.or(site);
+            let result =
+                self.run_leaf(&Frame { base: frame.base, closure: &next.closure }, &next.options, site);
+            return result.map_err(|stop| stop.through(&next.closure.code, site));
+        }
         self.tail_call = Some(TailCall { next, tested_at });
         Ok(Value::Nothing)
     }

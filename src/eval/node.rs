@@ -20,9 +20,23 @@ impl Machine {
                 other => other.clone(),
             }),
             Node::Text(text) => Ok(Value::Text(text.clone())),
+            Node::Offset { slot, by, whole } => {
+                match self.local_int(*slot, frame).and_then(|small| small.checked_add(*by)) {
+                    Some(sum) => Ok(Value::Int(sum)),
+                    None => self.eval(whole, frame),
+                }
+            }
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
             Node::Call(call) => self.call_node(call, frame),
             _ => self.eval(node, frame),
+        }
+    }
+
+    #[inline(always)]
+    fn local_int(&self, slot: usize, frame: &Frame<'_>) -> Option<i64> {
+        match self.stack.get(frame.base + slot) {
+            Some(Value::Int(small)) => Some(*small),
+            _ => None,
         }
     }
 
@@ -30,11 +44,8 @@ impl Machine {
     #[inline(always)]
     pub(super) fn ready_int(&self, node: &Node, frame: &Frame<'_>) -> Option<i64> {
         match node {
+            Node::Local(slot) => self.local_int(*slot, frame),
             Node::Int(small) => Some(*small),
-            Node::Local(slot) => match self.stack.get(frame.base + slot) {
-                Some(Value::Int(small)) => Some(*small),
-                _ => None,
-            },
             _ => None,
         }
     }
@@ -62,6 +73,7 @@ impl Machine {
             Node::Range(ends) => self.range(&ends.0, ends.1.as_ref(), frame),
             Node::Unary(operator, operand) => self.unary(*operator, operand, frame),
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
+            Node::Offset { whole, .. } => self.eval(whole, frame),
             Node::Binary(operator, pair) => self.binary(*operator, pair, frame),
             Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame).map(Value::from),
             Node::Chain(first, rest) => self.chain(first, rest, frame),
@@ -124,24 +136,25 @@ impl Machine {
     #[inline(always)]
     fn first_true<'n>(&mut self, conditions: &'n Conditions, frame: &Frame<'_>) -> Outcome<&'n Node> {
         for (test, result) in &conditions.rows {
-            if self.test(test, frame)? {
+            if let Some(within) = test.shortcut
+                && let Some(small) = self.local_int(within.slot, frame)
+            {
+                if within.holds(small) {
+                    return Ok(result);
+                }
+            } else if self.test(&test.whole, frame)? {
                 return Ok(result);
             }
         }
         Ok(&conditions.otherwise)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn test(&mut self, test: &Operand, frame: &Frame<'_>) -> Outcome<bool> {
         match &test.node {
             Node::Compare(comparison, pair) => self.comparison(*comparison, pair, frame),
-            _ => self.any_test(test, frame),
+            other => truth(&self.eval(other, frame)?).map_err(|error| error.at(test.span).into()),
         }
-    }
-
-    #[inline(never)]
-    fn any_test(&mut self, test: &Operand, frame: &Frame<'_>) -> Outcome<bool> {
-        truth(&self.eval(&test.node, frame)?).map_err(|error| error.at(test.span).into())
     }
 
     /// Runs all but the last statement, and gives that.

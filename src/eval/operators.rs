@@ -13,8 +13,11 @@ use std::rc::Rc;
 
 #[inline(always)]
 fn small_arithmetic(operator: Arithmetic, left: i64, right: i64) -> Option<i64> {
+    // One branch is cheaper than a jump table, and most arithmetic adds.
+    if operator == Arithmetic::Add {
+        return left.checked_add(right);
+    }
     match operator {
-        Arithmetic::Add => left.checked_add(right),
         Arithmetic::Subtract => left.checked_sub(right),
         Arithmetic::Multiply => left.checked_mul(right),
         Arithmetic::Divide if right > 0 && left % right == 0 => Some(left / right),
@@ -75,8 +78,8 @@ impl Machine {
         pair: &Pair,
         frame: &Frame<'_>,
     ) -> Outcome<Value> {
-        if let (Some(left), Some(right)) =
-            (self.ready_int(&pair.left.node, frame), self.ready_int(&pair.right.node, frame))
+        if let Some(left) = self.ready_int(&pair.left.node, frame)
+            && let Some(right) = self.ready_int(&pair.right.node, frame)
             && let Some(result) = small_arithmetic(operator, left, right)
         {
             return Ok(Value::Int(result));

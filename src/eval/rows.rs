@@ -242,7 +242,8 @@ impl Machine {
         let mut left: Vec<Number> = (0..weights.len()).map(|row| weights.weight(row).into()).collect();
         (0..count).try_for_each(|_| {
             self.spend(left.len() as u64 * 2)?;
-            let (row, roll) = self.draw_row(&Weights::new(&left)?)?.expect("enough rows have weight");
+            let (row, roll) =
+                self.draw_row_and_total(&Weights::new(&left)?)?.expect("enough rows have weight");
             left[row] = Number::ZERO;
             take(self, row, roll)
         })

@@ -1,7 +1,7 @@
 //! Values on their way to text: holes, `::>` and output.
 
 use super::{Frame, Machine, Outcome};
-use crate::code::Part;
+use crate::code::{Node, Operand, Part};
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::source::Span;
@@ -166,10 +166,18 @@ impl Machine {
 
     #[inline(always)]
     fn add_parts(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<()> {
+        /// So short that the length can be checked once, at the end.
+        const SHORT_HOLE: usize = 64;
         let start = self.unfinished_text.len();
         for part in parts {
             match part {
                 Part::Text(text) => self.unfinished_text.push_str(text),
+                Part::Hole(Operand { node: Node::Local(slot), .. })
+                    if let Value::Text(text) = &self.stack[frame.base + slot]
+                        && text.bytes() <= SHORT_HOLE =>
+                {
+                    self.unfinished_text.push_str(text.as_str())
+                }
                 Part::Hole(hole) => match self.value(&hole.node, frame)?.into_int() {
                     Ok(small) => push_integer(&mut self.unfinished_text, small),
                     Err(other) => self.add_value(other).map_err(|stop| stop.at(hole.span))?,

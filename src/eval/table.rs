@@ -82,15 +82,14 @@ impl Machine {
             Choice::Equal if !table.rows.is_empty() => {
                 return Ok(self.draw_up_to(table.rows.len() as u64)? as usize - 1);
             }
-            Choice::Weighted { weights, closed: false } => {
-                self.weigh(weights, frame, |machine, weights| machine.draw_row(weights))?
-            }
+            Choice::Weighted { weights, closed: false } => self.weigh(weights, frame, Machine::draw_row)?,
             Choice::Weighted { weights, closed: true } => {
-                self.weights(table, weights, frame).and_then(|weights| self.draw_row(&weights))?
+                let weights = self.weights(table, weights, frame)?;
+                self.draw_row(&weights)?
             }
             _ => return self.picked_row(table, frame),
         };
-        drawn.map_or_else(|| self.row_when_weightless(table, frame), |(row, _)| Ok(row))
+        drawn.map_or_else(|| self.row_when_weightless(table, frame), Ok)
     }
 
     #[inline(never)]
@@ -214,7 +213,7 @@ impl Machine {
             }
             Among::Weighted(weights) if !every_total || weights.total().is_zero() => {
                 return Ok(Total {
-                    value: self.draw_row(weights)?.map_or(Value::Int(0), |(_, roll)| roll.into()),
+                    value: self.draw_row_and_total(weights)?.map_or(Value::Int(0), |(_, roll)| roll.into()),
                     bare: false,
                 });
             }

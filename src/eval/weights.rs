@@ -118,20 +118,8 @@ impl Machine {
     }
 
     /// One draw from 1 to the total: the row that it picks, and the draw. `None` if every weight is zero.
-    #[inline(always)]
-    pub fn draw_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
-        match weights {
-            Weights::Small(sums) if !self.is_exploring() => {
-                let Some(&total) = sums.last().filter(|&&total| total > 0) else { return Ok(None) };
-                let roll = self.draw_up_to(total)?;
-                Ok(Some((sums.partition_point(|&sum| sum < roll), Number::Small(roll as i64))))
-            }
-            _ => self.draw_any_row(weights),
-        }
-    }
-
     #[inline(never)]
-    fn draw_any_row(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
+    pub fn draw_row_and_total(&mut self, weights: &Weights) -> Outcome<Option<(usize, Number)>> {
         let total = weights.total();
         if total.is_zero() {
             return Ok(None);
@@ -143,5 +131,18 @@ impl Machine {
             false => self.draw_between(&IBig::ONE, &total.into())?.unsigned_abs(),
         };
         Ok(Some((weights.row_at(&roll), roll.into())))
+    }
+
+    /// The same draw, for its row alone.
+    #[inline(always)]
+    pub fn draw_row(&mut self, weights: &Weights) -> Outcome<Option<usize>> {
+        if let Weights::Small(sums) = weights
+            && let Some(&total @ 1..) = sums.last()
+            && let Some(generator) = self.plain_generator(1)
+        {
+            let below = generator.below(total);
+            return Ok(Some(sums.partition_point(|&sum| sum <= below)));
+        }
+        Ok(self.draw_row_and_total(weights)?.map(|(row, _)| row))
     }
 }

@@ -88,7 +88,7 @@ fn chance(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
         return Err(error.hint("write `chance(0.25)` for 25%, or `chance(1 / 6)` for 1 in 6").into());
     }
     let weights = Weights::new(&[p.clone(), Number::ONE.sub(&p)?])?;
-    Ok(Value::from(matches!(machine.draw_row(&weights)?, Some((0, _)))))
+    Ok(Value::from(machine.draw_row(&weights)? == Some(0)))
 }
 
 fn draw(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {

@@ -149,6 +149,6 @@ impl Resolver<'_> {
         }
         let left = Operand { node: left.finish(), span: sides[0].span };
         let right = Operand { node: right.finish(), span: sides[1].span };
-        Node::Arithmetic(operator, Box::new(Pair { left, right, span })).into()
+        Node::arithmetic(operator, Pair { left, right, span }).into()
     }
 }

@@ -182,7 +182,7 @@ impl Resolver<'_> {
             };
             match row.guards.as_slice() {
                 [] => otherwise = self.expr(&row.result),
-                [test] if !is_key(test) => tested.push((self.operand(test), self.expr(&row.result))),
+                [test] if !is_key(test) => tested.push((self.operand(test).into(), self.expr(&row.result))),
                 _ => {
                     let error =
                         Diagnostic::error("a condition list needs a test here, something true or false")

@@ -79,8 +79,11 @@ impl Value {
     /// `drop`, with no call for a value that owns nothing.
     #[inline(always)]
     pub fn release(self) {
-        if matches!(self, Value::Nothing | Value::False | Value::True | Value::Int(_)) {
-            std::mem::forget(self);
+        #[inline(never)]
+        fn drop_owner(_: Value) {}
+        match self {
+            Value::Nothing | Value::False | Value::True | Value::Int(_) => std::mem::forget(self),
+            _ => drop_owner(self),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::interrupt;
 use std::io::{self, IsTerminal, Write};
 
-const BUFFER_BYTES: usize = 32 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub struct Output {
     pub is_terminal: bool,
