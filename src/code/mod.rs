@@ -47,6 +47,8 @@ pub enum Node {
     Dice(Box<Dice>),
     /// A name in arithmetic that is to be rolled afresh. Dice in it would keep their number, so they are refused.
     NoDice(Box<NoDice>),
+    /// The argument of `dice:mean` and its like, where working it out might roll the dice.
+    Unrolled(Box<Operand>),
     Vector(Box<[Node]>),
     Set(Box<[Node]>, Span),
     Stream(Box<Stream>),
@@ -68,6 +70,8 @@ pub enum Node {
     /// The start if there is one, the function and the items.
     Fold(Box<[Node]>, Span),
     Call(Box<Call>),
+    /// A call that totals many results, whose odds are counted a result at a time.
+    Reduction(Box<Call>),
     /// A call that leaves arguments open.
     Partial(Box<Partial>),
     Field(Box<Node>, Name, Span),
@@ -236,6 +240,15 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// `name(a, b)`
+    pub fn usage(&self, name: &str) -> String {
+        let more = self.takes_more.then_some("…");
+        format!(
+            "{name}({})",
+            self.parameters.iter().map(|name| &**name).chain(more).collect::<Vec<&str>>().join(", ")
+        )
+    }
+
     pub fn check_count(&self, name: &str, given: usize) -> Result<(), Diagnostic> {
         let most = self.parameters.len();
         if given >= self.required && (given <= most || self.takes_more) {
@@ -255,7 +268,7 @@ impl Signature {
         Err(error.code("arguments").hint(match name {
             "" => "`{ # + 1 }` takes one argument, `{ #1 + #2 }/2` two, and `(a, b) :> …` those it names"
                 .to_owned(),
-            _ => format!("call it as `{name}({})`", self.parameters.join(", ")),
+            _ => format!("call it as `{}`", self.usage(name)),
         }))
     }
 

@@ -19,6 +19,9 @@ pub fn find_in_prose(text: &str) -> Vec<(Range<usize>, Dice)> {
                     while let Some(more) = continuation(&rest[length..]) {
                         length += more;
                     }
+                    if ends_sentence(&text[..start + length], &rest[length..]) {
+                        length -= 1;
+                    }
                     found.extend(parse(&rest[..length]).ok().map(|dice| (start..start + length, dice)));
                     length
                 }
@@ -31,6 +34,13 @@ pub fn find_in_prose(text: &str) -> Vec<(Range<usize>, Dice)> {
             };
     }
     found
+}
+
+/// Whether a final `!` belongs to the sentence, as in `You find 1d6!`, and does not explode the dice.
+fn ends_sentence(so_far: &str, rest: &str) -> bool {
+    let next: Option<char> = rest.trim_start().chars().next();
+    so_far.strip_suffix('!').is_some_and(|before| !before.ends_with('!') && before.trim().contains(' '))
+        && next.is_none_or(|next| next.is_uppercase() || "\"”'’".contains(next))
 }
 
 /// Turns Markdown's underscores into quotes of the same length, so that `_2d6_` is a word of its own.

@@ -62,12 +62,15 @@ impl Slip {
                 let (sign, side): (&str, &str) = if *mark == "cs" { (">=", "more") } else { ("<=", "less") };
                 (
                     format!("is unclear: dice rollers disagree about a bare number after `{mark}`"),
-                    format!("write `{mark}{sign}{value}` for {value} or {side}, or `{mark}={value}` for exactly {value}"),
+                    format!(
+                        "write `{mark}{sign}{value}` for {value} or {side}, or `{mark}={value}` for exactly {value}"
+                    ),
                 )
             }
             Slip::Repeated(mark) => (
                 format!("has a second modifier of the same kind, `{mark}`"),
-                "use one of each kind: `4d6r<3` rerolls two faces, and `4d6m2` keeps the middle two dice".into(),
+                "use one of each kind: `4d6r<3` rerolls two faces, and `4d6m2` keeps the middle two dice"
+                    .into(),
             ),
             Slip::OutOfOrder(mark) => (
                 format!("has `{mark}` out of order"),
@@ -78,18 +81,23 @@ impl Slip {
                 format!("has a stray `{stray}`"),
                 format!("remove `{stray}`, or put a space or an operator before it"),
             ),
-            Slip::ExplodeEquals => (
-                "could be a comparison or an explosion".into(),
-                "write `d6 <> 3` for \"is not 3\", `d6!>=3` to explode on 3 and above, or `d6! = 3` to test the total"
-                    .into(),
-            ),
+            Slip::ExplodeEquals => ("could be a comparison or an explosion".into(), {
+                let (dice, face) = token.split_once("!=").unwrap_or((token, ""));
+                let face: &str = if face.is_empty() { "3" } else { face };
+                format!(
+                    "write `{dice} <> {face}` for \"is not {face}\", `{dice}!>={face}` to explode on {face} and above, or `{dice}! = {face}` to test the total"
+                )
+            }),
             Slip::Decimal => (
                 "has a decimal, but dice notation takes whole numbers".into(),
                 "to scale the total, multiply it, as in `d6 * 1.5`".into(),
             ),
             Slip::TooLarge => {
-                return Diagnostic::limit(format!("`{token}` passes the limit of {} for a number in dice", i64::MAX))
-                    .hint("use `random` for a larger range, or `*` for a larger multiplier");
+                return Diagnostic::limit(format!(
+                    "`{token}` passes the limit of {} for a number in dice",
+                    i64::MAX
+                ))
+                .hint("use `random` for a larger range, or `*` for a larger multiplier");
             }
             Slip::TooManyDice => return too_many_dice(token),
         };

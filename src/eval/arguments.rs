@@ -1,5 +1,6 @@
 //! The arguments of a native, read with errors that name the function and the parameter.
 
+use super::stop::USAGE_HINT;
 use super::{Machine, Outcome, Stop};
 use crate::code::Function;
 use crate::diagnostic::Diagnostic;
@@ -45,7 +46,7 @@ impl<'a> Arguments<'a> {
             self.name(),
             value.described()
         ));
-        let usage = format!("call it as `{}({})`", self.name(), signature.parameters.join(", "));
+        let usage = format!("{USAGE_HINT} `{}`", signature.usage(self.name()));
         let converts = value.is_table() || matches!(value, Value::Nothing) || wanted == "a number";
         error.hint(super::show::conversion_hint(value).filter(|_| converts).unwrap_or(usage)).into()
     }

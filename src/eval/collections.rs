@@ -331,13 +331,14 @@ impl Machine {
     pub(super) fn fold_node(&mut self, parts: &[Node], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
         let mut parts = self.values(parts, frame)?;
         let (items, function) = (parts.pop().unwrap_or_default(), parts.pop().unwrap_or_default());
-        items_of(items, "`<<` needs")
-            .and_then(|items| self.fold(parts.pop(), &function, items))
-            .map_err(|stop| stop.at(span))
+        self.fold(parts.pop(), &function, items).map_err(|stop| stop.at(span))
     }
 
-    pub fn fold(&mut self, mut so_far: Option<Value>, function: &Value, items: Cursor) -> Outcome<Value> {
-        self.walk(items, |machine, item| {
+    pub fn fold(&mut self, mut so_far: Option<Value>, function: &Value, items: Value) -> Outcome<Value> {
+        if let Some(result) = self.fold_in_parts(&so_far, function, &items)? {
+            return Ok(result);
+        }
+        self.walk(items_of(items, "a fold needs")?, |machine, item| {
             so_far = Some(match so_far.take() {
                 Some(so_far) => machine.call(function, [so_far, item])?,
                 None => item,

@@ -133,11 +133,9 @@ impl Machine {
     /// The first difference between two sequences. One that ends first is less.
     fn item_by_item(&mut self, left: &Value, right: &Value, compare: Comparer) -> Outcome<Ordering> {
         let (mut left, mut right) = (cursor(left), cursor(right));
-        if left.is_endless() && right.is_endless() {
-            return Err(endless().into());
-        }
+        let are_endless = left.is_endless() && right.is_endless();
         self.with_room(|machine| {
-            for _ in 0..=MAX_ITEMS {
+            for _ in 0..=if are_endless { 1_000 } else { MAX_ITEMS } {
                 let order = match (machine.next(&mut left)?, machine.next(&mut right)?) {
                     (Some(left), Some(right)) => compare(machine, &left, &right)?,
                     (left, right) => return Ok(left.is_some().cmp(&right.is_some())),
@@ -146,7 +144,7 @@ impl Machine {
                     return Ok(order);
                 }
             }
-            Err(too_many_items().into())
+            Err(if are_endless { endless() } else { too_many_items() }.into())
         })
     }
 

@@ -3,7 +3,7 @@
 use super::journal::Undo;
 use super::{Event, Frame, Machine, Outcome};
 use crate::chance::{Generator, Source};
-use crate::code::{self, DiceInput, NoDice};
+use crate::code::{self, DiceInput, NoDice, Operand};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dice::{Dice, DieEvent, Shape, Step};
 use crate::number::Number;
@@ -222,6 +222,23 @@ impl Machine {
     }
 
     #[inline(never)]
+    pub(super) fn unrolled(&mut self, argument: &Operand, frame: &Frame<'_>) -> Outcome<Value> {
+        let before = self.volatility;
+        let value = self.eval(&argument.node, frame)?;
+        if before == self.volatility {
+            return Ok(value);
+        }
+        let written = excerpt(self.program.sources.slice(argument.span));
+        let error = Diagnostic::error(format!(
+            "`{written}` is one roll's number, not dice, so it tells nothing of other rolls"
+        ));
+        Err(error
+            .at(argument.span)
+            .hint(format!("`distribution({{ {written} }})` gives every result with its chance"))
+            .into())
+    }
+
+    #[inline(never)]
     pub(super) fn no_dice(&mut self, check: &NoDice, frame: &Frame<'_>) -> Outcome<Value> {
         let value = self.eval(&check.name.node, frame)?;
         if !matches!(value, Value::Dice(_)) {
@@ -236,7 +253,7 @@ impl Machine {
             (excerpt(sources.slice(name)), excerpt(&format!("{before}roll({}){after}", sources.slice(name))));
         let hint = match check.function {
             "roll" => format!("write `{mended}`"),
-            "times" | "sum-times" | "distribution" => format!("to roll it each time, write `{{ {mended} }}`"),
+            "times" | "distribution" => format!("to roll it each time, write `{{ {mended} }}`"),
             _ => format!("give `{name}` alone and do the arithmetic outside, or use `{mended}` for a number"),
         };
         let error = Diagnostic::error(format!(

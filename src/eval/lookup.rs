@@ -125,11 +125,53 @@ impl Machine {
                 found = Some(*row);
             }
         }
+        if found.is_none() {
+            self.refuse_near_miss(table, &keys, total)?;
+        }
         let end_row = || -> Option<usize> { keys.end_row(number.as_ref()?).filter(|_| !bare) };
         Ok(found
             .or(table.fallback())
             .or_else(end_row)
             .ok_or_else(|| no_row(table, total, &keys).at(lookup.total.span))?)
+    }
+
+    /// Fails if a key would have matched but for a slip, which `( )` or an end row would hide.
+    fn refuse_near_miss(&mut self, table: &Table, keys: &Keys, total: &Value) -> Outcome<()> {
+        let near_miss = |row: usize, hint: &str| -> Outcome<()> {
+            Err(no_row_for(table, total)
+                .related(table.rows[row].span, "this key nearly matches")
+                .hint(hint)
+                .into())
+        };
+        let number_in = |value: &Value| -> Option<Number> {
+            if let Value::Text(text) = value { Number::parse(text.as_str()).ok()? } else { None }
+        };
+        if let Some(row) = number_in(total).and_then(|number| keys.find(&number)) {
+            return near_miss(
+                row,
+                "it is text, and the key is a number; `parse-number(s)` reads a number from text",
+            );
+        }
+        for (key, row) in keys.others.iter().filter(|_| total.is_number() || matches!(total, Value::Text(_)))
+        {
+            if total.is_number() && number_in(key) == total.known_number() {
+                return near_miss(*row, "the key is text, so take off its quotes");
+            }
+            let items: Vec<Value> = match key {
+                Value::Vector(vector) => vector.iter().cloned().collect(),
+                Value::Set(set) => set.members.values().cloned().collect(),
+                _ => continue,
+            };
+            for item in &items {
+                if self.matches(item, total)? {
+                    return near_miss(
+                        *row,
+                        "several keys have only commas between them: `(\"bog\", \"fen\")`",
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether a key fits: a range spans a number, and a vector matches item by item.

@@ -66,6 +66,7 @@ impl Machine {
             Node::Template(parts, span) => self.template(parts, *span, frame),
             Node::Dice(dice) => self.dice(dice, frame),
             Node::NoDice(check) => self.no_dice(check, frame),
+            Node::Unrolled(argument) => self.unrolled(argument, frame),
             Node::Vector(items) => self.vector(items, frame),
             Node::Set(items, span) => self.set(items, *span, frame),
             Node::Stream(stream) => self.stream(stream, frame),
@@ -80,6 +81,7 @@ impl Machine {
             Node::Zip(all, span) => self.zip(all, *span, frame),
             Node::Fold(parts, span) => self.fold_node(parts, *span, frame),
             Node::Call(call) => self.call_node(call, frame),
+            Node::Reduction(call) => self.reduction(call, frame),
             Node::Partial(partial) => self.partial(partial, frame),
             Node::Field(record, name, span) => self.field(record, name, *span, frame),
             Node::Closure(code) => Ok(Value::Closure(self.closure(code, frame))),
@@ -114,6 +116,7 @@ impl Machine {
             node = match node {
                 Node::Conditions(conditions) => self.first_true(conditions, frame)?,
                 Node::Call(call) => return Ok(Next::Call(call)),
+                Node::Reduction(call) if !self.is_exploring() => return Ok(Next::Call(call)),
                 Node::Block(block) => self.statements(block, frame)?,
                 Node::Deep(deep) => &deep.0,
                 Node::Roll(table) if self.reports_rows_here() => {

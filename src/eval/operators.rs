@@ -206,7 +206,13 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn apply(&mut self, operator: Binary, left: Value, right: Value, span: Span) -> Outcome<Value> {
+    pub(super) fn apply(
+        &mut self,
+        operator: Binary,
+        left: Value,
+        right: Value,
+        span: Span,
+    ) -> Outcome<Value> {
         match (operator, &left, &right) {
             (Binary::Index, _, _) => self.index(left, right, span),
             (Binary::Map, _, _) => self.map_or_filter(Form::MapPipeline, left, right, span),

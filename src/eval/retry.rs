@@ -3,7 +3,7 @@
 use super::collections::items_of;
 use super::table::Pick;
 use super::{Frame, Machine, Outcome};
-use crate::code::{Node, Table};
+use crate::code::{Choice, Node, Table};
 use crate::diagnostic::Diagnostic;
 use crate::value::{Options, Value};
 
@@ -26,7 +26,10 @@ impl Machine {
         options: &Options,
         frame: &Frame<'_>,
     ) -> Outcome<Value> {
-        let is_reused_call = self.is_reused_call();
+        // Making the call again would work out its defaults again, which a new try does not.
+        let is_fixed =
+            |default: &Node| matches!(default, Node::Nothing | Node::Bool(_) | Node::Int(_) | Node::Text(_));
+        let is_reused_call = self.is_reused_call() && frame.closure.code.defaults.iter().all(is_fixed);
         let (began, mut tries) = (self.steps.taken(), 0);
         loop {
             if let Some(result) = self.try_roll(table, options, frame)? {
@@ -63,6 +66,9 @@ impl Machine {
     fn try_roll(&mut self, table: &Table, options: &Options, frame: &Frame<'_>) -> Outcome<Option<Value>> {
         let Some(pick) = self.pick(table, options, frame)? else { return Ok(None) };
         let Some(test) = options.get("where") else {
+            if let Some(except) = options.get("except") {
+                self.refuse_excepted_item(table, &pick, except)?;
+            }
             return match pick {
                 _ if self.reports_rows_here() => Ok(Some(self.row_number(table, &pick))),
                 Pick::Row(row) => self.last_result(&table.rows[row].result, frame).map(Some),
@@ -76,6 +82,28 @@ impl Machine {
         let result = self.result_of(table, &pick, frame)?;
         let accepted = self.call_test(test, result.clone())?;
         Ok(accepted.then(|| if self.reports_rows_here() { self.row_number(table, &pick) } else { result }))
+    }
+
+    /// In a table of numbers, `except` may be meant for the results. It must not silently let one through.
+    fn refuse_excepted_item(&mut self, table: &Table, pick: &Pick, except: &Value) -> Outcome<()> {
+        let item: Value = match (pick, &table.choice) {
+            (Pick::Item(_, item @ Value::Int(_)), _) => item.clone(),
+            (Pick::Row(row), Choice::Equal) if let Node::Int(item) = table.rows[*row].result => {
+                Value::Int(item)
+            }
+            _ => return Ok(()),
+        };
+        // A number that is also a row's position is being used as one.
+        let is_position = matches!((&item, &table.choice), (Value::Int(item), Choice::Equal) if (1..=table.rows.len() as i64).contains(item));
+        if is_position || !self.is_excepted(&item, except)? {
+            return Ok(());
+        }
+        let error = Diagnostic::error(format!(
+            "`except` counts the rows of {} from 1, so it does not keep out the result {}",
+            table.subject(),
+            item.brief()
+        ));
+        Err(error.hint(format!("to refuse a result, write `where -> {{ # <> {} }}`", item.brief())).into())
     }
 
     pub(super) fn result_of(&mut self, table: &Table, pick: &Pick, frame: &Frame<'_>) -> Outcome<Value> {

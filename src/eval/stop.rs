@@ -1,10 +1,13 @@
 //! Why evaluation stopped early.
 
 use super::explore::Signal;
-use crate::code::{Function, Name};
+use crate::code::{Body, Function, Name};
 use crate::diagnostic::Diagnostic;
+use crate::resolve::library;
 use crate::source::{Sources, Span};
 use std::io;
+
+pub const USAGE_HINT: &str = "call it as";
 
 pub type Outcome<T> = Result<T, Stop>;
 
@@ -29,6 +32,8 @@ pub struct Fault {
     pub error: Diagnostic,
     calls: Vec<Caller>,
     unlisted: usize,
+    /// How to call the outermost library function in whose own code it arose.
+    library_call: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +52,7 @@ impl From<Reason> for Stop {
 
 impl From<Diagnostic> for Fault {
     fn from(error: Diagnostic) -> Fault {
-        Fault { error, calls: Vec::new(), unlisted: 0 }
+        Fault { error, calls: Vec::new(), unlisted: 0, library_call: None }
     }
 }
 
@@ -79,6 +84,14 @@ impl Stop {
     pub fn through(mut self, function: &Function, site: Span) -> Stop {
         const MOST_LISTED: usize = 12;
         // The library's insides mean nothing to a user, whose call to it is the place of the error.
+        if let Reason::Error(fault) = &mut *self.0
+            && fault.error.span.is_none()
+            && function.span.is_none()
+            && matches!(function.body, Body::Node(_))
+            && library::find(None, function.name()).is_some()
+        {
+            fault.library_call = Some(function.signature.usage(function.name()));
+        }
         if let (Reason::Error(fault), Some(name), false) =
             (&mut *self.0, &function.name, function.span.is_none())
         {
@@ -97,6 +110,10 @@ impl Fault {
     /// The error, with a note for each call.
     pub fn explained(self, sources: &Sources) -> Diagnostic {
         let mut error = self.error;
+        if let Some(usage) = self.library_call {
+            error.hint.take_if(|hint| hint.starts_with(USAGE_HINT));
+            error = error.note(format!("in the library's `{usage}`"));
+        }
         for Caller { name, site, times } in self.calls {
             let place = sources.place(site).map_or_else(String::new, |place| format!(", called at {place}"));
             let times = if times > 1 { format!(" ({times} times)") } else { String::new() };

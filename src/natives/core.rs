@@ -49,7 +49,7 @@ pub fn find(name: &str) -> Option<Native> {
         }
         "build-vector" => |_, given| Ok(Value::vector(given.values.drain(..))),
         "build-set" => |machine, given| machine.set_of(Set::default(), given.values.drain(..)),
-        "fold" => |machine, given| machine.fold(Some(given.take(0)), &given.function(1)?, given.items(2)?),
+        "fold" => |machine, given| machine.fold(Some(given.take(0)), &given.function(1)?, given.take(2)),
         "type-of" => |_, given| Ok(Value::text(given.values[0].kind())),
         "text" => |machine, given| {
             machine.with_buffer(|machine, out| {

@@ -14,6 +14,12 @@ pub fn find(name: &str) -> Option<Native> {
             source if source.is_number() || source.is_function() => {
                 roll_afresh(machine, source).and_then(|result| machine.settle(result))
             }
+            Value::Text(_) => Err(Diagnostic::error(format!(
+                "`roll` needs dice, but is given {}",
+                given.values[0].described()
+            ))
+            .hint("leave out the quotes, or read dice from text with `dice:parse(s)`")
+            .into()),
             _ => Err(given.wrong(0, "dice, a number, a table or a function")),
         },
         "notation" => |machine, given| {

@@ -138,11 +138,6 @@ fn reduce(
     Ok(so_far.into())
 }
 
-pub fn sum_of(machine: &mut Machine, sum: &Number, item: &Value) -> Outcome<Number> {
-    let number = machine.number_of(item)?;
-    machine.exact_arithmetic(Arithmetic::Add, sum, &number)
-}
-
 fn count_and_sum(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<(Number, Number)> {
     if let Value::Range(range) = &given.values[0] {
         let count = range.length()?.ok_or_else(endless)?;
@@ -151,7 +146,8 @@ fn count_and_sum(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<(N
     }
     let (mut count, mut sum) = (0, Number::ZERO);
     machine.walk(given.items(0)?, |machine, item| {
-        (count, sum) = (count + 1, sum_of(machine, &sum, &item)?);
+        let number = machine.number_of(&item)?;
+        (count, sum) = (count + 1, machine.exact_arithmetic(Arithmetic::Add, &sum, &number)?);
         Ok(())
     })?;
     Ok((Number::Small(count), sum))

@@ -8,7 +8,7 @@ mod streams;
 mod strings;
 mod tables;
 
-use crate::eval::Native;
+use crate::eval::{Machine, Native};
 use crate::resolve::library::Entry;
 
 pub fn find(entry: &Entry) -> Native {
@@ -17,6 +17,7 @@ pub fn find(entry: &Entry) -> Native {
         "core" => core::find(entry.name),
         "dice" => dice::find(entry.name),
         "math" => math::find(entry.name),
+        "odds" => Some(Machine::reduce_part as Native),
         "streams" => streams::find(entry.name),
         "strings" => strings::find(entry.name),
         _ => tables::find(entry.name),

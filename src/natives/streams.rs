@@ -1,12 +1,7 @@
 //! `streams`: taking collections apart, searching and sorting them.
 
 use super::dice::roll_afresh;
-use super::math::sum_of;
-use crate::code::Arithmetic;
 use crate::eval::{Arguments, Machine, Native, Outcome, endless, known_length};
-use crate::number::Number;
-use crate::resolve::library;
-use crate::source::Span;
 use crate::value::{Cursor, Value, check_items};
 use indexmap::IndexMap;
 use std::rc::Rc;
@@ -58,7 +53,6 @@ pub fn find(name: &str) -> Option<Native> {
         "all?" => |machine, given| Ok(Value::from(search(machine, given, false)?.0.is_none())),
         "drop-while" => drop_while,
         "times" => |machine, given| times(machine, given).map(Value::vector),
-        "sum-times" => sum_times,
         _ => return None,
     })
 }
@@ -202,23 +196,4 @@ fn times(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Vec<Value>
     let (count, source) = (given.count(machine, 0)?, super::tables::rollable(given, 1)?);
     check_items(count)?;
     (0..count).map(|_| machine.step().and_then(|()| roll_afresh(machine, &source))).collect()
-}
-
-/// Under the odds this adds one roll at a time, so that each running total is reused.
-fn sum_times(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
-    const MOST_REUSED: usize = 10_000;
-    let count = given.count(machine, 0)?;
-    let Some(entry) = library::find(None, given.name())
-        .filter(|_| machine.is_exploring() && (2..=MOST_REUSED).contains(&count))
-    else {
-        let rolls = times(machine, given)?;
-        return rolls.iter().try_fold(Number::ZERO, |sum, roll| sum_of(machine, &sum, roll)).map(Value::from);
-    };
-    let id = machine.program.library_global(entry);
-    let (itself, source) = (machine.global(id, Span::NONE)?, given.take(1));
-    let mut part = |count: usize| -> Outcome<Number> {
-        machine.call(&itself, [Value::count(count), source.clone()]).and_then(|sum| machine.number_of(&sum))
-    };
-    let (earlier, one) = (part(count - 1)?, part(1)?);
-    machine.exact_arithmetic(Arithmetic::Add, &earlier, &one).map(Value::from)
 }

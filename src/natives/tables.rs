@@ -9,6 +9,7 @@ use crate::value::{Record, Value};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub fn find(name: &str) -> Option<Native> {
@@ -36,12 +37,7 @@ pub fn find(name: &str) -> Option<Native> {
                 arguments,
             )
         },
-        "with-seed" => |machine, given| {
-            let (key, source) = (machine.identity(&given.values[0])?, rollable(given, 1)?);
-            machine.with_seed(Some(Rc::new(RefCell::new(Source::seeded(&key)))), |machine| {
-                roll_afresh(machine, &source)
-            })
-        },
+        "with-seed" => with_seed,
         "distribution" => distribution,
         _ => return None,
     })
@@ -51,7 +47,7 @@ pub fn rollable(given: &Arguments<'_>, index: usize) -> Outcome<Value> {
     match &given.values[index] {
         source if source.is_function() || matches!(source, Value::Dice(_)) => Ok(source.clone()),
         other => {
-            let name = given.name().trim_start_matches("sum-");
+            let name = given.name();
             let error = Diagnostic::error(format!(
                 "`{name}` needs a function, table or dice, but is given {}",
                 other.described()
@@ -61,6 +57,30 @@ pub fn rollable(given: &Arguments<'_>, index: usize) -> Outcome<Value> {
                 .into())
         }
     }
+}
+
+fn with_seed(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
+    let (key, source) = (machine.identity(&given.values[0])?, rollable(given, 1)?);
+    let seed = Rc::new(RefCell::new(Source::seeded(&key)));
+    let result = machine.with_seed(Some(seed.clone()), |machine| roll_afresh(machine, &source))?;
+    // Left unrolled, the result's dice would take their numbers in whatever order they were read.
+    let (mut waiting, mut seen): (Vec<&Value>, HashSet<usize>) = (vec![&result], HashSet::new());
+    while let Some(value) = waiting.pop().filter(|_| Rc::strong_count(&seed) > 1) {
+        machine.step()?;
+        match value {
+            Value::Dice(dice) if dice.seed.as_ref().is_some_and(|own| Rc::ptr_eq(own, &seed)) => {
+                machine.dice_number(dice)?;
+            }
+            Value::Vector(vector) if seen.insert(Rc::as_ptr(vector).addr()) => {
+                waiting.extend(vector.iter().rev())
+            }
+            Value::Record(record) if seen.insert(Rc::as_ptr(record).addr()) => {
+                waiting.extend(record.values.iter().rev())
+            }
+            _ => {}
+        }
+    }
+    Ok(result)
 }
 
 fn share(weight: UBig, total: &UBig) -> Value {

@@ -84,7 +84,8 @@ fn definitions(statements: &[Statement]) -> impl Iterator<Item = (usize, &Ident,
 }
 
 impl Resolver<'_> {
-    pub fn block(&mut self, statements: &[Statement]) -> Node {
+    /// `result` resolves the last statement, if that is an expression.
+    pub fn block(&mut self, statements: &[Statement], result: fn(&mut Self, &Expr) -> Node) -> Node {
         self.program.problems.extend(slips(statements));
         let (first_local, outer_imports) = (self.locals.len(), self.imports.len());
         self.block_imports(statements);
@@ -99,7 +100,7 @@ impl Resolver<'_> {
             let is_last = line + 1 == statements.len();
             match statement {
                 Statement::Import { .. } => {}
-                Statement::Expr(expr) if is_last => last = self.expr(expr),
+                Statement::Expr(expr) if is_last => last = result(self, expr),
                 Statement::Expr(expr) => lines.push(self.statement(expr)),
                 Statement::Define(name, expr) => {
                     let (slot, own) = (self.locals[local].slot, Some(local));

@@ -1,9 +1,9 @@
 //! Calls, and the places where the bare name of a table rolls it.
 
-use super::Origin;
 use super::library::{self, Entry};
 use super::scope::{Resolved, Resolver};
-use crate::code::{Call, GlobalId, Name, Node, Partial};
+use super::{Origin, Program};
+use crate::code::{Binary, Call, GlobalId, Name, Node, Operand, Partial, Signature, Unary};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, Kind};
@@ -16,18 +16,64 @@ fn rolls_bare_tables(entry: &Entry) -> bool {
 fn repeated_argument(entry: &Entry) -> Option<usize> {
     match (entry.namespace, entry.name) {
         ("dice", _) | ("tables", "distribution") => Some(0),
-        ("streams", "times" | "sum-times") => Some(1),
+        ("streams", "times") => Some(1),
         _ => None,
+    }
+}
+
+/// One step in making a collection.
+pub enum Stage<'n> {
+    /// `times(n, f)`, and its call.
+    Times(&'n Call),
+    /// Whether it filters, the function, and what it is applied to.
+    Each { filters: bool, function: &'n Node, items: &'n Node },
+}
+
+impl Program {
+    /// The library function that a node calls with no options.
+    fn library_callee<'n>(&self, node: &'n Node) -> Option<(&'static Entry, &'n Call)> {
+        let Node::Call(call) = node else { return None };
+        let Node::Global(id, _) = call.callee else { return None };
+        match self.global(id).origin {
+            Origin::Library(_, entry) if call.options.is_empty() => Some((entry, call)),
+            _ => None,
+        }
+    }
+
+    pub fn stage<'n>(&self, node: &'n Node) -> Option<Stage<'n>> {
+        if let Node::Binary(operator @ (Binary::Map | Binary::Filter), pair) = node {
+            let (function, items) = (&pair.left.node, &pair.right.node);
+            return Some(Stage::Each { filters: *operator == Binary::Filter, function, items });
+        }
+        let (entry, call) = self.library_callee(node)?;
+        match (entry.name, &*call.arguments) {
+            ("times", [_, _]) => Some(Stage::Times(call)),
+            ("map" | "filter", [function, items]) => {
+                Some(Stage::Each { filters: entry.name == "filter", function, items })
+            }
+            _ => None,
+        }
     }
 }
 
 impl Resolver<'_> {
     /// An expression in a place where the bare name of a table rolls it.
     pub fn rolled(&mut self, expr: &Expr) -> Node {
+        self.called_if(expr, |signature| signature.is_table)
+    }
+
+    /// The whole of an entry. A function cannot be shown, so one that needs no arguments is called too.
+    pub fn shown(&mut self, expr: &Expr) -> Node {
+        self.called_if(expr, |signature| {
+            signature.is_table || (signature.required == 0 && !signature.takes_more)
+        })
+    }
+
+    fn called_if(&mut self, expr: &Expr, is_called: fn(&Signature) -> bool) -> Node {
         let expr = expr.bare();
         let Kind::Name(name) = &expr.kind else { return self.expr(expr) };
         let found = self.name(name, expr.span);
-        if !found.signature.as_ref().is_some_and(|signature| signature.is_table) {
+        if !found.signature.as_deref().is_some_and(is_called) {
             return found.node;
         }
         match self.check_arguments(name, &found, Some(0), &[]) {
@@ -42,9 +88,6 @@ impl Resolver<'_> {
     }
 
     pub fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Node {
-        if let Some(node) = self.sum_of_times(callee, arguments, span) {
-            return node;
-        }
         let (name, found) = match &callee.bare().kind {
             Kind::Name(name) => (&**name, self.name(name, callee.span)),
             _ => ("", Resolved { node: self.expr(callee), signature: None, global: None }),
@@ -59,36 +102,14 @@ impl Resolver<'_> {
         }
     }
 
-    /// `sum(times(n, f))` as `sum-times(n, f)`, which rolls the same and has odds that are quick to count.
-    fn sum_of_times(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Option<Node> {
-        let [Argument { option: None, value }] = arguments else { return None };
-        let Kind::Call(inner, arguments) = &value.kind else { return None };
-        let mut is_library = |callee: &Expr, wanted: &str| -> bool {
-            let Kind::Name(name) = &callee.kind else { return false };
-            let found = if self.local(name).is_none() {
-                self.program.find(self.module, &self.imports, name).ok().flatten()
-            } else {
-                None
-            };
-            self.library_entry(found).is_some_and(|entry| entry.name == wanted)
-        };
-        let is_plain = |argument: &Argument| -> bool {
-            argument.option.is_none() && !matches!(argument.value.kind, Kind::Blank | Kind::Blanks)
-        };
-        if arguments.len() != 2
-            || !arguments.iter().all(is_plain)
-            || !is_library(callee, "sum")
-            || !is_library(inner, "times")
-        {
-            return None;
-        }
-        let id = self.program.library_global(library::find(None, "sum-times")?);
-        Some(self.call_to(
-            "sum-times",
-            Resolved { node: Node::Global(id, span), signature: None, global: Some(id) },
-            arguments,
-            span,
-        ))
+    /// Whether a call is one like `sum(times(n, f))` or `max(f @ s)`.
+    fn is_reduction(&self, entry: Option<&Entry>, call: &Call) -> bool {
+        let reduces = entry.is_some_and(|entry| {
+            !entry.needs_prefix() && matches!(entry.name, "sum" | "product" | "min" | "max" | "length")
+        });
+        reduces
+            && call.options.is_empty()
+            && matches!(&*call.arguments, [items] if self.program.stage(items).is_some())
     }
 
     fn call_to(&mut self, name: &str, found: Resolved, arguments: &[Argument], span: Span) -> Node {
@@ -126,6 +147,7 @@ impl Resolver<'_> {
         let call = Call { callee: found.node, arguments: nodes.into(), options: options.into(), span };
         match open_ended || open.contains(&true) {
             true => Node::Partial(Box::new(Partial { call, open: open.into(), open_ended })),
+            false if self.is_reduction(entry, &call) => Node::Reduction(Box::new(call)),
             false => Node::Call(Box::new(call)),
         }
     }
@@ -148,7 +170,25 @@ impl Resolver<'_> {
         }
         let repeated =
             (repeated_argument(entry) == Some(position)).then_some((value.bare().span, entry.name));
-        self.lower(value, repeated).finish()
+        let node = self.lower(value, repeated).finish();
+        let asks_about_dice =
+            entry.needs_prefix() && matches!(entry.name, "min" | "max" | "mean" | "notation");
+        match asks_about_dice && self.gives_plain_number(&node) {
+            true => Node::Unrolled(Box::new(Operand { node, span: value.span })),
+            false => node,
+        }
+    }
+
+    /// Whether it is arithmetic or mathematics that would roll any dice in it.
+    fn gives_plain_number(&self, node: &Node) -> bool {
+        match node {
+            Node::Arithmetic(..) | Node::Unary(Unary::Negate, _) | Node::Reduction(_) => true,
+            Node::Deep(deep) => self.gives_plain_number(&deep.0),
+            _ => self
+                .program
+                .library_callee(node)
+                .is_some_and(|(entry, _)| entry.namespace == "math" || entry.name == "roll"),
+        }
     }
 
     fn check_arguments(

@@ -89,7 +89,7 @@ impl Resolver<'_> {
             Kind::Call(callee, arguments) => self.call(callee, arguments, span),
             Kind::Field(record, field) => Node::Field(Box::new(self.expr(record)), field.name.clone(), field.span),
             Kind::Function(function) => self.function(None, span, function, None),
-            Kind::Block(statements) => self.block(statements),
+            Kind::Block(statements) => self.block(statements, Resolver::expr),
             Kind::Conditions(rows) => self.conditions(rows),
             Kind::Roll(table) => Node::Roll(self.table(None, span, table)),
             Kind::Dice(_) | Kind::ComputedDice { .. } => self.expr(expr),

@@ -79,7 +79,10 @@ impl Resolver<'_> {
 
     pub(super) fn top_expression(mut self, expr: &Expr, purpose: Use) -> Rc<code::Function> {
         self.thunk(None, expr.span, |resolver| match purpose {
-            Use::Shown => resolver.rolled(expr),
+            Use::Shown if let Kind::Block(statements) = &expr.bare().kind => {
+                resolver.block(statements, Resolver::shown)
+            }
+            Use::Shown => resolver.shown(expr),
             Use::Discarded => {
                 let statements = [resolver.statement(expr)].into();
                 Node::Block(Box::new(code::Block { deferred: [].into(), statements, last: Node::Nothing }))

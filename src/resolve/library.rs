@@ -20,6 +20,20 @@ pub struct Entry {
 /// Sorted by name.
 pub static ENTRIES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
+/// The odds make calls to these, which no script can name, so that each partial result is reused.
+pub static FOLD_PREFIX: Entry = Entry {
+    name: "fold-prefix",
+    namespace: "odds",
+    doc: "",
+    source: "fold-prefix(itself, start, f, s, n) :> ( (n = 0) : start ( ) : f(itself(itself, start, f, s, n - 1), s[n]) )",
+};
+pub static REDUCE_PART: Entry = Entry {
+    name: "reduce-part",
+    namespace: "odds",
+    doc: "",
+    source: "reduce-part(plan, first, last) :> native;",
+};
+
 impl Entry {
     /// `dice:min` and its like would hide more common names.
     pub fn needs_prefix(&self) -> bool {

@@ -13,6 +13,7 @@ mod scope;
 mod session;
 mod table;
 
+pub use call::Stage;
 pub use load::{FileLoader, Loader, Purpose};
 
 use crate::code::{Call, Function, GlobalId, Name, Node, Signature};

@@ -71,6 +71,12 @@ impl Lexer<'_> {
         let error = Diagnostic::error(format!("this `{mark}` is never closed")).at(token.span);
         let error = match token.kind {
             OpenHole => error.hint("end the hole with `}`, or write `\\{` for a brace that is just text"),
+            OpenVector if opener > 0 && matches!(self.tokens[opener - 1].kind, OpenVector) => {
+                error.hint("add the missing `>`, or `>>` after a list of words")
+            }
+            OpenVector if opener > 0 && matches!(self.tokens[opener - 1].kind, OpenGroup) => {
+                error.hint("add the missing `>`; a table's key for 2 or less is `(..2)`")
+            }
             OpenVector => error.hint("add the missing `>`, with no space before it"),
             _ => error.hint(format!("add the missing `{closer}`")),
         };
@@ -126,6 +132,8 @@ impl Lexer<'_> {
             let (mark, kind) =
                 operators.into_iter().find(|(mark, _)| rest.starts_with(mark)).unwrap_or(("<", Less));
             self.push(kind, mark.len())
+        } else if rest.starts_with("<=") {
+            self.push(LessOrEqual, 2)
         } else if let Some((words, length)) = self.word_list() {
             self.push(Words(words.into()), length)
         } else if rest.starts_with("<|") {

@@ -194,6 +194,7 @@ impl<'a> Lexer<'a> {
             Raw::At => At,
             Raw::Percent => Percent,
             Raw::Ampersand => Ampersand,
+            Raw::Equal if rest.starts_with("=< ") => return Err(slips::foreign("=<").at(self.span(2))),
             Raw::Equal => Equal,
         };
         self.push(kind, length)

@@ -75,7 +75,7 @@ pub enum Raw {
     #[token("=")]
     Equal,
     /// Another language's operator.
-    #[regex(r"===?|!==?|&&|\*\*|=>|=<|\+=|-=|/\*")]
+    #[regex(r"===?|!==?|&&|\*\*|=>|\+=|-=|/\*")]
     Foreign,
 }
 

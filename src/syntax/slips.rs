@@ -7,6 +7,8 @@ use crate::source::Span;
 
 pub const CONDITION_HINT: &str = "write a condition list: `( (test) : this ( ) : otherwise )`";
 
+const NAME_THE_TABLE: &str = "give it a name, `table name :> <a, b>`, or choose at once with `pick(<a, b>)`";
+
 pub fn text_of(input: Input<'_>, span: Span) -> &str {
     &input.text[(span.start - input.base) as usize..(span.end - input.base) as usize]
 }
@@ -126,6 +128,15 @@ impl Scene<'_> {
                 Diagnostic::error("there is no `if` in tablescript").at(word.span).hint(CONDITION_HINT),
             );
         }
+        let is_table_of_vector = |word: &Token| -> bool {
+            text_of(self.input, word.span) == "table"
+                && self.input.text[(word.span.end - self.input.base) as usize..].trim_start().starts_with('<')
+        };
+        if let Some(word) = self.statement().find(|word| is_table_of_vector(word)) {
+            return Some(
+                Diagnostic::error("a table of equal rows needs a name").at(word.span).hint(NAME_THE_TABLE),
+            );
+        }
         let previous = &self.tokens[self.at.checked_sub(1)?];
         let hint = match (&previous.kind, self.text(-1).as_str(), self.kind(0)?) {
             (Argument(_), "#", _) if previous.starts_line => "a comment starts with `//`".to_owned(),
@@ -134,9 +145,7 @@ impl Scene<'_> {
             (_, "return", _) => "leave it out: a block's value is its last statement's".to_owned(),
             (_, "import" | "include" | "use", Text(_)) => format!("write `uses {}`", self.text(0)),
             (_, "print" | "write", Text(_) | OpenString) => format!("write `{}(\"…\")`", self.text(-1)),
-            (Name(_), "table", _) | (RollTable, _, _) => {
-                "give it a name, `table name :> <a, b>`, or choose at once with `pick(<a, b>)`".to_owned()
-            }
+            (Name(_), "table", _) | (RollTable, _, _) => NAME_THE_TABLE.to_owned(),
             _ => return None,
         };
         Some(
@@ -203,6 +212,9 @@ impl Scene<'_> {
             (Some(Plus), CloseParen | Comma) if matches!(self.holder(), Some(OpenGuard)) => self
                 .here(format!("`{}+` is not a key", self.text(-2)))
                 .hint(format!("write `{0}..` for {0} or more", self.text(-2))),
+            (Some(Percent), CloseParen) if matches!(self.holder(), Some(OpenGuard)) => self
+                .after(self.at - 2, "a weight has no `%`")
+                .hint(format!("write `({})`: weights count in proportion to each other", self.text(-2))),
             (Some(OpenGuard), Less | LessOrEqual | Greater | GreaterOrEqual) => self
                 .here("a key is a value or a range")
                 .hint("write `..5` for 5 or less, and `9..` for 9 or more"),
@@ -264,6 +276,11 @@ impl Scene<'_> {
                     "write `{number} * {found}` to multiply, or `\"{number}{found}\"` for text"
                 ))
             }
+            (Number(_), Dice(_))
+                if !self.tokens[self.at].starts_line && found.starts_with(char::is_alphabetic) =>
+            {
+                self.here("dice have no space in them").hint(format!("write `{}{found}`", self.text(-1)))
+            }
             (Name(count), Dice(_)) if !self.tokens[self.at].starts_line => self
                 .here("an operator is missing before these dice")
                 .hint(format!("write `{count} + {found}`, or `({count}){found}` for that many dice")),
@@ -273,9 +290,9 @@ impl Scene<'_> {
             (OpenHole, CloseHole) => self
                 .here("this hole is empty")
                 .hint("put an expression in it, or write `\\{\\}` for braces that are just text"),
-            (_, Through) => {
-                self.here("a range needs a start").hint("write `1..5`; only a table's key may leave it out")
-            }
+            (_, Through) => self
+                .here("a range needs a start")
+                .hint("write `1..5`; only the whole of a table's key may leave it out"),
             (Not, In) | (_, Not) if matches!(self.kind(1), Some(Name(word)) if &**word == "in") => {
                 self.here("`not` goes before the whole test").hint("write `not x in s`")
             }

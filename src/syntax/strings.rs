@@ -43,7 +43,8 @@ impl Lexer<'_> {
         let (mut text, mut at) = (String::new(), start);
         loop {
             let plain = rest[at..].find(['"', '{', '\\']).unwrap_or(rest.len() - at);
-            text.push_str(&rest[at..at + plain]);
+            // Decoding leaves no `\r`, so a literate file can stand one in for a quote's or list's margin.
+            text.extend(rest[at..at + plain].split('\r'));
             at += plain;
             let Some(escaped) = rest[at..].strip_prefix('\\') else { return Ok((text, at)) };
             let (letter, length) = escape(escaped).ok_or_else(|| {

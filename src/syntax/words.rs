@@ -34,6 +34,14 @@ pub fn is_word(text: &str) -> bool {
         && !matches!(text, "_" | "___")
 }
 
+/// Tells `1.. Z names`, which numbers the names, from a range that ends at a value called `Z`.
+fn starts_collection(after: &str) -> bool {
+    let next = after.trim_start_matches([' ', '\t']);
+    let is_name = !matches!(&next[..word_length(next)], "" | "and" | "or" | "div" | "mod" | "in" | "Z");
+    next.len() < after.len()
+        && (is_name || next.starts_with(|first: char| first.is_ascii_digit() || "<[(#".contains(first)))
+}
+
 impl Lexer<'_> {
     pub fn word(&mut self) -> Lexed {
         let rest = self.rest();
@@ -78,6 +86,7 @@ impl Lexer<'_> {
             "div" if self.after_value() => Div,
             "mod" if self.after_value() => Mod,
             "Z" if self.after_value() => Zip,
+            "Z" if matches!(self.previous(), Some(Through)) && self.spaced && starts_collection(after) => Zip,
             "in" if self.after_value() => In,
             "on" if self.after_value() || matches!(self.previous(), Some(RollTable)) => On,
             "uses" if after.trim_start().starts_with('"') => Uses,

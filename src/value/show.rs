@@ -61,7 +61,7 @@ impl Writer<'_> {
         }
         match value {
             Value::Nothing | Value::Deferred(_) => self.out.push_str("()"),
-            Value::False | Value::True => self.display(&matches!(value, Value::True)),
+            Value::False | Value::True => self.display(matches!(value, Value::True)),
             Value::Int(_) | Value::Big(_) => {
                 value.known_number().iter().for_each(|number| self.display(number))
             }

@@ -35,6 +35,14 @@ impl Drop for Vector {
     }
 }
 
+impl std::ops::Index<usize> for Vector {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        self.get(index).expect("the index is within the vector")
+    }
+}
+
 impl Vector {
     pub fn new(items: impl IntoIterator<Item = Value>) -> Rc<Vector> {
         let buffer: Buffer = items.into_iter().map(OnceCell::from).collect();

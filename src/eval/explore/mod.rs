@@ -7,6 +7,7 @@
 mod choose;
 mod globals;
 mod paths;
+mod reduction;
 mod reuse;
 mod snapshot;
 mod tally;
@@ -48,6 +49,8 @@ pub enum Signal {
     /// A reused call needs dice or a global that its caller must settle.
     OuterDice(Rc<DiceValue>),
     OuterGlobal(GlobalId),
+    /// A reused call gives back dice of its caller's that are yet to be rolled.
+    ReturnsOuterDice,
     /// This path ends as these outcomes do.
     EndsAs(Rc<Tally>),
 }

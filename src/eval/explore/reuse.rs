@@ -14,6 +14,7 @@ use crate::eval::compare::write_bytes;
 use crate::eval::invoke::Invocation;
 use crate::eval::retry::unsatisfiable;
 use crate::eval::{Frame, Machine, Outcome, Reason, Stop};
+use crate::resolve::library;
 use crate::source::Span;
 use crate::stack;
 use crate::value::{DiceValue, Options, Value};
@@ -120,7 +121,7 @@ impl Machine {
     /// Other natives are no dearer to run than to look up.
     fn is_reusable(&self, code: &Function) -> bool {
         match code.body {
-            Body::Native(index) => self.program.natives[index].name == "sum-times",
+            Body::Native(index) => self.program.natives[index].name == library::REDUCE_PART.name,
             _ => !code.is_thunk,
         }
     }
@@ -208,7 +209,7 @@ impl Machine {
         let verdict = match counted.map_err(|stop| *stop.0) {
             Ok(counter) => return Ok(Verdict::Counted(self.conclude(call, counter, invocation))),
             Err(Reason::Signal(Signal::OuterGlobal(id))) if !had_drawn => Verdict::EvaluateFirst(id),
-            Err(Reason::Signal(Signal::OuterGlobal(_))) => Verdict::InPlace,
+            Err(Reason::Signal(Signal::OuterGlobal(_) | Signal::ReturnsOuterDice)) => Verdict::InPlace,
             Err(Reason::Signal(Signal::OuterDice(dice))) => {
                 // Rolling dice that only some paths need is harmless, but doing so for many would multiply the paths.
                 let is_cheap = unrolled.len() <= 2 && !dice.dice.shape.steps().contains(&Step::Div);
@@ -243,13 +244,13 @@ impl Machine {
     fn value_ending(&mut self, value: Value) -> Outcome<usize> {
         let explorer = self.explorer();
         let (mut key, level) = (Snapshot::new(explorer.learnt.forms_matter), explorer.level());
-        if key.add(&value).is_none()
-            || key.has_cells
-            || key.unrolled.iter().any(|dice| dice.epoch < level.epoch)
-        {
+        if key.add(&value).is_none() || key.has_cells {
             let function = level.function;
             explorer.learnt.opaque.extend(function);
             return Err(Signal::Restart.into());
+        }
+        if key.unrolled.iter().any(|dice| dice.epoch < level.epoch) {
+            return Err(Signal::ReturnsOuterDice.into());
         }
         let kept =
             || -> Value { if key.has_dice { copy(&value, 0, &mut Vec::new()) } else { value.clone() } };
