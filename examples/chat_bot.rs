@@ -17,6 +17,9 @@ table loot(level = 1) :> (
 );
 "#;
 
+/// More dice or outcomes than this would flood the room.
+const MOST_SHOWN: usize = 20;
+
 /// Collects the faces rolled, so that the room can see the dice.
 #[derive(Clone, Default)]
 struct DiceTray(Rc<RefCell<Vec<i64>>>);
@@ -43,7 +46,7 @@ fn roll(entry: &str) -> Result<String, Error> {
     engine.set_tracing(true);
     Ok(match (engine.eval(entry)?, tray.0.take()) {
         (None, _) => "there is nothing to roll in that".to_owned(),
-        (Some(result), faces) if faces.is_empty() || faces.len() > 20 => result.to_string(),
+        (Some(result), faces) if faces.is_empty() || faces.len() > MOST_SHOWN => result.to_string(),
         (Some(result), faces) => format!("{result} {faces:?}"),
     })
 }
@@ -54,6 +57,9 @@ fn odds(entry: &str) -> Result<String, Error> {
         return Ok("there is nothing to roll in that".to_owned());
     };
     let odds = engine.odds(&expression, OddsOptions::default())?;
+    if odds.outcomes.len() > MOST_SHOWN {
+        return Ok(format!("that has {} outcomes; ask something like `3d6 >= 15`", odds.outcomes.len()));
+    }
     let about = if odds.samples.is_some() { "about " } else { "" };
     let results = odds.outcomes.iter().map(|chance| (chance.value.to_string(), &chance.probability));
     let errors = odds.failures.iter().map(|(error, probability)| (error.text.clone(), probability));

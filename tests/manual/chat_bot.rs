@@ -17,6 +17,7 @@ fn it_shows_the_dice_behind_a_total() {
 fn it_gives_the_odds_of_its_table() {
     let expected = "a handful of copper: 60.0%\na silver ring: 30.0%\na humming sword: 10.0%";
     assert_eq!(reply("!odds loot"), expected);
+    assert!(reply("!odds d100").starts_with("that has 100 outcomes"));
 }
 
 #[test]
