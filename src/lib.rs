@@ -50,6 +50,10 @@ mod odds;
 
 mod engine;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;
+
 pub use diagnostic::Severity;
 pub use dice::DieAction;
 pub use engine::editor;

@@ -72,10 +72,15 @@ impl Joined {
 impl Text {
     #[inline(always)]
     pub fn new(text: impl AsRef<str> + Into<Box<str>>) -> Rc<Text> {
-        match ArrayString::from(text.as_ref()) {
-            Ok(inline) => Text::of(Form::Inline(inline)),
-            Err(_) => Text::of(Form::Flat(text.into())),
+        if text.as_ref().len() > INLINE {
+            return Text::of(Form::Flat(text.into()));
         }
+        // Filled in place, which saves copying it twice.
+        let mut short = Text::of(Form::Inline(ArrayString::new()));
+        if let Some(Text { form: Form::Inline(inline), .. }) = Rc::get_mut(&mut short) {
+            inline.push_str(text.as_ref());
+        }
+        short
     }
 
     #[inline]

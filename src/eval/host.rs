@@ -97,13 +97,15 @@ impl Machine {
         self.journal.is_some()
     }
 
-    pub fn write(&mut self, text: &str) -> Outcome<()> {
+    /// Prints the unfinished text from `start` on.
+    #[inline(always)]
+    pub(super) fn write_unfinished_text(&mut self, start: usize) -> Outcome<()> {
         self.volatility += 1;
         if self.is_trial() {
             return Ok(());
         }
         self.printed = true;
-        Ok(self.host.write(text).map_err(failure)?)
+        Ok(self.host.write(&self.unfinished_text[start..]).map_err(failure)?)
     }
 
     pub fn read_line(&mut self, prompt: &str) -> Outcome<String> {

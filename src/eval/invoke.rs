@@ -176,7 +176,8 @@ impl Machine {
         };
         let count = self.stack.len() - top;
         for offset in 0..count {
-            self.stack.swap(frame.base + offset, top + offset);
+            let argument = std::mem::take(&mut self.stack[top + offset]);
+            std::mem::replace(&mut self.stack[frame.base + offset], argument).release();
         }
         self.pop_to(frame.base + count);
         // Natives and tables make no tail calls of their own, so the caller need not be troubled with them.

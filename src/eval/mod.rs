@@ -73,8 +73,7 @@ pub struct Machine {
 
     find_native: fn(&Entry) -> Native,
     natives: Vec<Native>,
-    spare_text: Vec<String>,
-    /// The text so far of each string whose holes are being filled, outermost first.
+    /// The text so far of each string or printed line that is being put together, outermost first.
     unfinished_text: String,
 
     /// Present while the odds are the source of chance.
@@ -122,7 +121,6 @@ impl Machine {
             remembered: Vec::new(),
             find_native,
             natives: Vec::new(),
-            spare_text: Vec::new(),
             unfinished_text: String::new(),
             explorer: None,
             epoch: 1,

@@ -65,7 +65,7 @@ impl Machine {
     pub fn check_showable(&mut self, value: &Value) -> Outcome<()> {
         match value {
             Value::Text(_) | Value::Int(_) | Value::Dice(_) => self.force_for_showing(value),
-            _ => self.with_buffer(|machine, out| machine.show(value, out)),
+            _ => self.shown(value).map(drop),
         }
     }
 
@@ -98,65 +98,44 @@ impl Machine {
         }
     }
 
-    /// Appends a value as `print` shows it.
-    #[inline(always)]
-    pub fn show(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
-        match value {
-            Value::Int(small) => push_integer(out, *small),
-            Value::Text(text) => {
-                check_length(out.len() + text.bytes())?;
-                out.push_str(text.as_str());
-            }
-            _ => self.show_in_source_form(value, out)?,
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn show_in_source_form(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
-        self.force_for_showing(value)?;
-        value.write_text(out, MAX_TEXT_BYTES);
-        Ok(check_length(out.len())?)
-    }
-
-    /// Appends a value as a hole shows it, where nothing would be a silent blank.
-    #[inline]
-    pub fn fill_hole(&mut self, value: &Value, out: &mut String) -> Outcome<()> {
-        match value {
-            Value::Nothing => Err(not_text(value).into()),
-            _ => self.show(value, out),
-        }
-    }
-
-    pub fn text_of(&mut self, value: &Value) -> Outcome<Rc<Text>> {
+    /// A value as `print` shows it.
+    pub fn shown(&mut self, value: &Value) -> Outcome<Rc<Text>> {
         match value {
             Value::Text(text) => Ok(text.clone()),
-            _ => self
-                .with_buffer(|machine, out| machine.fill_hole(value, out).map(|()| Text::new(out.as_str()))),
+            Value::Int(small) => Ok(Text::new(itoa::Buffer::new().format(*small))),
+            Value::Dice(dice) => self.dice_number(dice).and_then(|number| self.shown(&number.into())),
+            _ => {
+                let mut out = String::new();
+                self.force_for_showing(value)?;
+                value.write_text(&mut out, MAX_TEXT_BYTES);
+                check_length(out.len())?;
+                self.spend_on_bytes(out.len()).map(|()| Text::new(out))
+            }
         }
     }
 
-    /// Lends an empty string that already has room.
-    #[inline]
-    pub fn with_buffer<T>(
+    /// A value as a hole shows it, where nothing would be a silent blank.
+    pub fn text_of(&mut self, value: &Value) -> Outcome<Rc<Text>> {
+        match value {
+            Value::Nothing => Err(not_text(value).into()),
+            _ => self.shown(value),
+        }
+    }
+
+    /// Tells `use_text` where the unfinished text that `write` adds starts, and then takes that off again.
+    #[inline(always)]
+    fn with_text<T>(
         &mut self,
-        work: impl FnOnce(&mut Machine, &mut String) -> Outcome<T>,
+        write: impl FnOnce(&mut Machine) -> Outcome<()>,
+        use_text: impl FnOnce(&mut Machine, usize) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut buffer = self.spare_text.pop().unwrap_or_default();
-        let result = work(self, &mut buffer)?;
-        self.spend_on_bytes(buffer.len())?;
-        if buffer.capacity() <= 4_096 && self.spare_text.len() < 32 {
-            buffer.clear();
-            self.spare_text.push(buffer);
-        }
-        Ok(result)
-    }
-
-    #[inline(never)]
-    pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
         const MOST_KEPT_BYTES: usize = 64 << 10;
         let start = self.unfinished_text.len();
-        let result = self.add_parts(parts, span, frame).map(|()| Value::text(&self.unfinished_text[start..]));
+        let result = match write(self).and_then(|()| self.spend_on_bytes(self.unfinished_text.len() - start))
+        {
+            Ok(()) => use_text(self, start),
+            Err(stop) => Err(stop),
+        };
         self.unfinished_text.truncate(start);
         if self.unfinished_text.capacity() > MOST_KEPT_BYTES && start == 0 {
             self.unfinished_text = String::new();
@@ -164,11 +143,34 @@ impl Machine {
         result
     }
 
+    /// Prints the values side by side, and then `end`.
+    #[inline(always)]
+    pub fn print(&mut self, values: &[Value], end: Option<char>) -> Outcome<()> {
+        let write = |machine: &mut Machine| -> Outcome<()> {
+            for value in values {
+                match value {
+                    Value::Text(text) => machine.add_text(text)?,
+                    other => machine.shown(other).and_then(|text| machine.add_text(&text))?,
+                }
+            }
+            end.into_iter().for_each(|end| machine.unfinished_text.push(end));
+            Ok(())
+        };
+        self.with_text(write, Machine::write_unfinished_text)
+    }
+
+    #[inline(never)]
+    pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+        self.with_text(
+            |machine| machine.add_parts(parts, span, frame),
+            |machine, start| Ok(Value::text(&machine.unfinished_text[start..])),
+        )
+    }
+
     #[inline(always)]
     fn add_parts(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<()> {
         /// So short that the length can be checked once, at the end.
         const SHORT_HOLE: usize = 64;
-        let start = self.unfinished_text.len();
         for part in parts {
             match part {
                 Part::Text(text) => self.unfinished_text.push_str(text),
@@ -180,20 +182,19 @@ impl Machine {
                 }
                 Part::Hole(hole) => match self.value(&hole.node, frame)?.into_int() {
                     Ok(small) => push_integer(&mut self.unfinished_text, small),
-                    Err(other) => self.add_value(other).map_err(|stop| stop.at(hole.span))?,
+                    Err(other) => {
+                        let text =
+                            if let Value::Text(text) = other { Ok(text) } else { self.text_of(&other) };
+                        text.and_then(|text| self.add_text(&text)).map_err(|stop| stop.at(hole.span))?
+                    }
                 },
             }
         }
-        check_length(self.unfinished_text.len()).map_err(|error| error.at(span))?;
-        self.spend_on_bytes(self.unfinished_text.len() - start)
+        Ok(check_length(self.unfinished_text.len()).map_err(|error| error.at(span))?)
     }
 
     #[inline(always)]
-    fn add_value(&mut self, value: Value) -> Outcome<()> {
-        let text = match value {
-            Value::Text(text) => text,
-            other => self.text_of(&other)?,
-        };
+    fn add_text(&mut self, text: &Text) -> Outcome<()> {
         check_length(self.unfinished_text.len() + text.bytes())?;
         self.unfinished_text.push_str(text.as_str());
         Ok(())

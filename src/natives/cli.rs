@@ -8,12 +8,12 @@ use crate::value::Value;
 
 pub fn find(name: &str) -> Option<Native> {
     Some(match name {
-        "print" => |machine, given| write(machine, given, "\n"),
-        "write" => |machine, given| write(machine, given, ""),
+        "print" => |machine, given| machine.print(&given.values, Some('\n')).map(|()| Value::Nothing),
+        "write" => |machine, given| machine.print(&given.values, None).map(|()| Value::Nothing),
         "emit" => |machine, given| {
             let code = given.integer(machine, 0, 0..=0x10_ffff)? as u32;
             let letter = char::from_u32(code).ok_or_else(|| given.wrong(0, "the code of a character"))?;
-            machine.write(letter.encode_utf8(&mut [0; 4])).map(|()| Value::Nothing)
+            machine.print(&[], Some(letter)).map(|()| Value::Nothing)
         },
         "input" => |machine, given| {
             let prompt = given.text(machine, 0)?;
@@ -40,14 +40,6 @@ pub fn find(name: &str) -> Option<Native> {
     })
 }
 
-fn write(machine: &mut Machine, given: &Arguments<'_>, end: &str) -> Outcome<Value> {
-    machine.with_buffer(|machine, line| {
-        given.values.iter().try_for_each(|value| machine.show(value, line))?;
-        line.push_str(end);
-        machine.write(line).map(|()| Value::Nothing)
-    })
-}
-
 /// Asks until `read` makes sense of the answer.
 fn ask(
     machine: &mut Machine,
@@ -60,7 +52,7 @@ fn ask(
             return Ok(answer);
         }
         machine.spend(10)?;
-        machine.write(&format!("{help}\n"))?;
+        machine.print(&[Value::text(help)], Some('\n'))?;
     }
 }
 

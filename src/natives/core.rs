@@ -51,11 +51,7 @@ pub fn find(name: &str) -> Option<Native> {
         "build-set" => |machine, given| machine.set_of(Set::default(), given.values.drain(..)),
         "fold" => |machine, given| machine.fold(Some(given.take(0)), &given.function(1)?, given.take(2)),
         "type-of" => |_, given| Ok(Value::text(given.values[0].kind())),
-        "text" => |machine, given| {
-            machine.with_buffer(|machine, out| {
-                machine.show(&given.values[0], out).map(|()| Value::text(out.as_str()))
-            })
-        },
+        "text" => |machine, given| machine.shown(&given.values[0]).map(Value::Text),
         "get" => |machine, given| {
             Ok(machine.find_item(given.take(0), &given.values[1])?.unwrap_or_else(|| given.take(2)))
         },

@@ -101,8 +101,7 @@ fn texts(
     let (items, mut texts, mut bytes) = (given.items(index)?, Vec::new(), 0);
     known_length(&items)?;
     machine.walk(items, |machine, item| {
-        let mut text = String::new();
-        machine.fill_hole(&item, &mut text)?;
+        let text: String = machine.text_of(&item)?.as_str().to_owned();
         bytes += text.len() + if texts.is_empty() { 0 } else { between };
         check_length(bytes)?;
         machine.spend_on_bytes(text.len() + between)?;
