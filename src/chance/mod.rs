@@ -88,9 +88,15 @@ impl Source {
             Some(roll) if (low..=high).contains(&&roll) => Ok(roll),
             Some(roll) => {
                 self.refused = Some((low.clone(), high.clone()));
-                Err(Diagnostic::error(format!("the supplied roll {roll} cannot come up here, where the draw is from {low} to {high}"))
-                    .code("supplied-roll")
-                    .hint("`--rolls` gives one number for each die and each weighted table, in the order they are rolled"))
+                let hint: String = match roll.is_zero() && low.is_one() && [10, 100].map(IBig::from).contains(high) {
+                    true => format!("a die that shows only zeros has rolled {high}"),
+                    false => "`--rolls` gives one number for each die and each weighted table, in the order they are rolled".to_owned(),
+                };
+                Err(Diagnostic::error(format!(
+                    "the supplied roll {roll} cannot come up here, where the draw is from {low} to {high}"
+                ))
+                .code("supplied-roll")
+                .hint(hint))
             }
         }
     }

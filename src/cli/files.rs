@@ -82,6 +82,7 @@ impl Operands {
                 _ => paths.push(operand.into()),
             }
         }
+        refuse_split_sum(&wanted)?;
         load(engine, &paths, console)?;
         let subject = |text: &str| -> Outcome<Subject> {
             match place(text) {
@@ -94,6 +95,20 @@ impl Operands {
             }
         };
         wanted.into_iter().map(subject).collect()
+    }
+}
+
+/// `2d6 -1` without quotes is two expressions, and the dice would silently lose their modifier.
+fn refuse_split_sum(expressions: &[&str]) -> Outcome {
+    let is_fragment = |text: &&str| -> bool {
+        text.strip_prefix(['+', '-', '/']).is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    match expressions.iter().skip(1).copied().find(is_fragment) {
+        Some(fragment) => Err(Failure::new(
+            format!("`{}` stands alone, as a space ends an expression here", excerpt(fragment)),
+            format!("put quotes round the whole: {}", shell_word(&excerpt(&expressions.join(" ")))),
+        )),
+        None => Ok(()),
     }
 }
 

@@ -59,7 +59,7 @@ pub fn warn_of_unused_rolls(engine: &Engine, console: &Console) {
     let unused: Vec<String> = engine.unused_rolls().iter().map(i128::to_string).collect();
     if !unused.is_empty() {
         let text = format!("`--rolls` had values left over: {}", super::text::excerpt(&unused.join(", ")));
-        console.complain(Severity::Warning, &text, "`--verbose` shows what each value was used for");
+        console.complain(Severity::Warning, &text, "`--verbose` shows each die and table that took one");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Engine, Error, Value};
 use crate::code::{Function, GlobalId};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, excerpt};
 use crate::eval::{Machine, Outcome, SavedGlobals};
 use crate::resolve::{SESSION, TopStatement, Use};
 use crate::source::{self, SourceFile, Span};
@@ -156,10 +156,28 @@ impl Engine {
             })
         });
         as_code.or_else(|error| match self.titled(file.text.trim()).as_slice() {
-            [] => Err(error),
+            [] => Err(self.mistyped_heading(file).unwrap_or(error)),
             [table] => Ok(self.table_expression(*table)),
             several => Err(self.error(self.machine.program.ambiguous(file.text.trim(), several))),
         })
+    }
+
+    /// Plain words that are not code were meant as a heading, if there are any tables.
+    fn mistyped_heading(&self, entry: &SourceFile) -> Option<Error> {
+        let words: Vec<&str> = entry.text.split_whitespace().collect();
+        let is_plain =
+            |word: &&str| word.chars().all(|letter| letter.is_alphabetic() || "'’-".contains(letter));
+        let is_code = |word: &&str| ["table", "and", "or", "not", "in", "mod", "div", "if"].contains(word);
+        if words.len() < 2 || !words.iter().all(is_plain) || is_code(&words[0]) {
+            return None;
+        }
+        let names: Vec<String> = self.tables().into_iter().map(|table| table.name).collect();
+        let error = Diagnostic::error(format!("there is no table called `{}`", excerpt(entry.text.trim())))
+            .code("unknown-name")
+            .hint("`tablescript list FILE` shows the names")
+            .did_you_mean(&source::slug(&entry.text), names.iter().map(String::as_str));
+        (!names.is_empty() && (!words.iter().any(is_code) || entry.text.starts_with(char::is_uppercase)))
+            .then(|| self.error(error))
     }
 
     pub(super) fn table_expression(&mut self, table: GlobalId) -> Expression {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 impl Engine {
     /// Takes the definitions and tables from text, running nothing. The extension of `name` says how to read it.
+    /// It replaces any earlier text of that name.
     pub fn load_source(&mut self, name: &str, text: &str) -> Result<(), Error> {
         self.load(|engine| Ok(vec![engine.source_module(name, text, Purpose::Definitions)?]))
     }

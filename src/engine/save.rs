@@ -31,7 +31,9 @@ impl Engine {
                 .filter(|old| matches!(old.origin, Origin::Code(_)))
             {
                 if let Some(index) = typed.iter().position(|new| new.name == old.name) {
-                    text.replace_range(file.range(old.extent()), source(typed.remove(index)));
+                    let bytes = file.range(old.extent());
+                    let new_line = format!("\n{}", margin(&text[..bytes.start]));
+                    text.replace_range(bytes, &source(typed.remove(index)).replace('\n', &new_line));
                 }
             }
             added.retain(|import| !text.contains(import.trim_end_matches(';')));
@@ -69,6 +71,12 @@ impl Engine {
         });
         lines.collect()
     }
+}
+
+/// The quote marks and indent that start the last line, which keep a fence inside its quote or list.
+fn margin(text: &str) -> &str {
+    let line = text.rsplit('\n').next().unwrap_or(text);
+    &line[..line.len() - line.trim_start_matches(['>', ' ', '\t']).len()]
 }
 
 /// `file` as seen from `folder`.

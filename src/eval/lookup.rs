@@ -2,7 +2,7 @@
 
 use super::table::Remembered;
 use super::{Frame, Machine, Outcome};
-use crate::code::{Lookup, Table};
+use crate::code::{Choice, Lookup, Table};
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::value::Value;
@@ -209,6 +209,7 @@ pub fn no_row_for(table: &Table, total: &Value) -> Diagnostic {
 
 fn no_row(table: &Table, total: &Value, keys: &Keys) -> Diagnostic {
     let hint = match table.data {
+        Some(_) if matches!(table.choice, Choice::Data { .. }) => "add a row for it",
         Some(_) => "add a row for it; `tablescript check` lists every total that has none",
         None => "add a row for it, or a last row `( ) : …` for everything else",
     };

@@ -30,6 +30,7 @@ impl Machine {
         let is_fixed =
             |default: &Node| matches!(default, Node::Nothing | Node::Bool(_) | Node::Int(_) | Node::Text(_));
         let is_reused_call = self.is_reused_call() && frame.closure.code.defaults.iter().all(is_fixed);
+        let counts_rows = self.counts_rows_from_start();
         let (began, mut tries) = (self.steps.taken(), 0);
         loop {
             if let Some(result) = self.try_roll(table, options, frame)? {
@@ -37,6 +38,9 @@ impl Machine {
             }
             if is_reused_call {
                 return Err(self.start_again());
+            }
+            if counts_rows && self.journal.as_ref().is_some_and(Vec::is_empty) {
+                return Ok(self.no_row_number());
             }
             tries += 1;
             self.spend(4)?;

@@ -20,6 +20,8 @@ pub struct RowReport {
     rows: IndexSet<(usize, usize, String)>,
     first_rows: FxHashMap<usize, usize>,
     reported: bool,
+    /// The machine's volatility when this evaluation began.
+    began: u64,
 }
 
 pub fn item_text(item: &Value) -> String {
@@ -39,6 +41,19 @@ impl Machine {
     #[inline]
     pub(super) fn reports_rows_here(&self) -> bool {
         self.row_report.as_ref().is_some_and(|report| report.depth == self.depth)
+    }
+
+    /// Whether this table's rows are being counted, and chance has had no part in the evaluation so far.
+    pub(super) fn counts_rows_from_start(&self) -> bool {
+        self.is_exploring()
+            && self.reports_rows_here()
+            && self.row_report.as_ref().is_some_and(|report| report.began == self.volatility)
+    }
+
+    /// Stands for a refused roll after which all begins again, so that it changes no row's share.
+    pub(super) fn no_row_number(&mut self) -> Value {
+        self.row_report.iter_mut().for_each(|report| report.reported = true);
+        Value::Nothing
     }
 
     pub(super) fn row_number(&mut self, table: &Table, pick: &Pick) -> Value {
@@ -75,9 +90,11 @@ impl Machine {
             rows: IndexSet::new(),
             first_rows: FxHashMap::default(),
             reported: false,
+            began: 0,
         };
         let outer = self.row_report.replace(report);
         let measured = measure(self, &mut |machine| {
+            machine.row_report.iter_mut().for_each(|report| report.began = machine.volatility);
             let number = call(machine)?;
             match machine.row_report.as_mut().is_some_and(|report| std::mem::take(&mut report.reported)) {
                 true => Ok(number),

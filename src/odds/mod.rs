@@ -4,6 +4,7 @@ mod sample;
 
 pub use sample::margin;
 
+use crate::diagnostic::Diagnostic;
 use crate::dice::Dice;
 use crate::eval::explore::{EXACT_BUDGET, Explored, Run, USUAL_BUDGET, too_much_work};
 use crate::eval::{Fault, Machine, Outcome, Progress, Reason};
@@ -54,7 +55,7 @@ pub fn report(
     };
     if rows {
         let ((found, samples), texts) = machine.with_row_numbers(run, measure)?;
-        return Ok(Report::of(by_row(found, texts), samples));
+        return Ok(Report::of(by_row(found, texts).map_err(|error| error.at(span))?, samples));
     }
     let (mut found, samples) = measure(machine, run)?;
     found.sort();
@@ -82,10 +83,11 @@ fn count_or_sample(machine: &mut Machine, method: Method, run: Run<'_>) -> Outco
 }
 
 /// Lists every row, in order, in place of the numbers of those that came up.
-fn by_row(mut found: Explored, texts: Vec<String>) -> Explored {
-    let weights = found.weights_by_number(texts.len());
+fn by_row(mut found: Explored, texts: Vec<String>) -> Result<Explored, Diagnostic> {
+    let weights = found.weights_by_number(texts.len())?;
+    found.lower_bounds |= !found.remainder.is_zero();
     found.outcomes = texts.into_iter().map(Value::text).zip(weights).collect();
-    found
+    Ok(found)
 }
 
 fn mean(found: &Explored) -> Option<Number> {

@@ -114,8 +114,12 @@ impl Program {
     }
 
     fn parse(&mut self, input: Input<'_>) -> Result<Vec<Statement>, Diagnostic> {
-        syntax::parse(input).inspect_err(|first| {
-            self.problems.extend(if self.lint { syntax::later_errors(input, first) } else { Vec::new() })
+        syntax::parse(input).or_else(|first| match self.lint.then(|| syntax::parse_what_can_be(input)) {
+            Some((statements, errors)) if !errors.is_empty() => {
+                self.problems.extend(errors);
+                Ok(statements)
+            }
+            _ => Err(first),
         })
     }
 
@@ -141,6 +145,9 @@ impl Program {
             text.replace_range(block.bytes.clone(), &" ".repeat(block.bytes.len()));
         }
         let statements = self.parse(Input { text: &text, ..input })?;
+        if code.blocks.iter().all(is_code) {
+            return Ok(statements);
+        }
         let message = format!(
             "`{}` has a block with no tag that is not tablescript, so such blocks were passed over",
             file.name

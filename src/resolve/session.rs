@@ -119,6 +119,7 @@ impl Program {
         let mut used: FxHashSet<ModuleId> = self.session_files().iter().copied().collect();
         for &module in modules {
             if used.insert(module) {
+                self.forget_earlier_text(module);
                 self.modules[SESSION.0].imports.uses.push(module);
             }
             if has_typed {
@@ -128,6 +129,22 @@ impl Program {
         self.resolve_again(|global, _| {
             has_typed && (global.module == SESSION || modules.contains(&global.module))
         });
+    }
+
+    /// Text that is loaded under the name of earlier text takes its place.
+    fn forget_earlier_text(&mut self, new: ModuleId) {
+        let name = |module: ModuleId| -> Option<&str> {
+            self.module(module)
+                .file
+                .as_ref()
+                .filter(|_| self.module(module).path.is_none())
+                .map(|file| file.name.as_str())
+        };
+        if let Some(earlier) =
+            name(new).and_then(|new| self.session_files().iter().position(|&old| name(old) == Some(new)))
+        {
+            self.modules[SESSION.0].imports.uses.remove(earlier);
+        }
     }
 
     pub fn loaded_module(&mut self, path: &Path) -> Option<ModuleId> {

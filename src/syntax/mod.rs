@@ -8,6 +8,7 @@ mod brackets;
 mod build;
 mod lexer;
 mod raw;
+mod recover;
 mod retag;
 mod slips;
 mod strings;
@@ -21,6 +22,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use build::sequence;
+pub use recover::parse_what_can_be;
 pub use slips::CONDITION_HINT;
 pub use token::{Token, TokenKind};
 pub use words::is_word;
@@ -53,33 +55,6 @@ impl<'a> Input<'a> {
 /// The tokens up to the first that cannot be read, for highlighting.
 pub fn tokens_so_far(input: Input<'_>) -> Vec<Token> {
     lexer::lex(input).0
-}
-
-/// The syntax errors after `first`, found by reading on from the next definition that starts a line.
-pub fn later_errors(input: Input<'_>, first: &Diagnostic) -> Vec<Diagnostic> {
-    const MOST: usize = 50;
-    let starts_definition = |line: &str| -> bool {
-        let after_name = line[words::word_length(line)..].trim_start();
-        words::starts_word(line)
-            && (line.starts_with("table ")
-                || after_name.starts_with(":=")
-                || (after_name.starts_with('(') && line.contains(") :>")))
-    };
-    let next = |error: &Diagnostic| -> Option<Diagnostic> {
-        let from = error.span.start.checked_sub(input.base)? as usize;
-        let mut starts = input.text.get(from..)?.match_indices('\n').map(|(at, _)| from + at + 1);
-        let start =
-            starts.find(|&start| input.text[start..].lines().next().is_some_and(starts_definition))?;
-        let block_ends: Vec<usize> =
-            input.block_ends.iter().filter_map(|end| end.checked_sub(start)).collect();
-        parse(Input { text: &input.text[start..], base: input.base + start as u32, block_ends: &block_ends })
-            .err()
-    };
-    // Reading may resume inside a bracket, whose end then seems to close nothing.
-    std::iter::successors(next(first), next)
-        .take(MOST)
-        .filter(|error| !error.message.ends_with("closes nothing"))
-        .collect()
 }
 
 pub fn parse(input: Input<'_>) -> Result<Vec<Statement>, Diagnostic> {

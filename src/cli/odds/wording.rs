@@ -45,6 +45,7 @@ fn rounded(number: f64) -> String {
 fn mean(mean: &Number, odds: &Odds) -> String {
     const LONGEST_DECIMAL: usize = 10;
     match short_fraction(mean) {
+        _ if mean.to_f64().is_infinite() => "mean too long to show".to_owned(),
         _ if odds.samples.is_some() => format!("mean about {}", rounded(mean.to_f64())),
         Some(_) if mean.is_decimal() && mean.to_string().len() <= LONGEST_DECIMAL => format!("mean {mean}"),
         Some(fraction) if mean.to_i64().is_none() => format!("mean {} ({fraction})", rounded(mean.to_f64())),

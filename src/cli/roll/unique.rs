@@ -56,7 +56,7 @@ impl Unique {
             return Ok(Verdict::New);
         }
         self.repeats += 1;
-        if self.repeats % REPEATS_BEFORE_DOUBT != 0 || self.prospect == Prospect::Assured {
+        if !self.repeats.is_multiple_of(REPEATS_BEFORE_DOUBT) || self.prospect == Prospect::Assured {
             return Ok(Verdict::Repeat);
         }
         if self.prospect == Prospect::NotAsked {

@@ -245,13 +245,19 @@ impl Explored {
     }
 
     /// Takes outcomes that are numbers below `count`, and gives the weight of each number in turn.
-    pub fn weights_by_number(&mut self, count: usize) -> Vec<UBig> {
+    /// Any other outcome is a roll that was refused, and leaves the total.
+    pub fn weights_by_number(&mut self, count: usize) -> Result<Vec<UBig>, Diagnostic> {
         let mut weights = vec![UBig::ZERO; count];
         for (number, weight) in self.outcomes.drain(..) {
-            if let Value::Int(number) = number {
-                weights[number as usize] = weight;
+            match number {
+                Value::Int(number) => weights[number as usize] = weight,
+                _ => self.total -= weight,
             }
         }
-        weights
+        if self.total == self.remainder {
+            return Err(Diagnostic::error("no roll of this table can satisfy its `except` and `where`")
+                .hint("allow at least one of its rows"));
+        }
+        Ok(weights)
     }
 }
