@@ -50,6 +50,9 @@ fn takes_an(text: &str) -> bool {
 
 /// The article is always in lower case.
 pub fn with_article(text: &str) -> String {
+    if text.trim_start().split_once(' ').is_some_and(|(first, _)| listed("a an the An The", first)) {
+        return text.trim_start().to_owned();
+    }
     format!("{} {}", if takes_an(text) { "an" } else { "a" }, text.trim_start())
 }
 

@@ -3,7 +3,7 @@
 use super::library::{self, Entry};
 use super::scope::{Resolved, Resolver};
 use super::{Origin, Program};
-use crate::code::{Binary, Call, GlobalId, Name, Node, Operand, Partial, Signature, Unary};
+use crate::code::{self, Binary, Call, DiceInput, GlobalId, Name, Node, Operand, Partial, Signature, Unary};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, Kind};
@@ -171,11 +171,39 @@ impl Resolver<'_> {
         let repeated =
             (repeated_argument(entry) == Some(position)).then_some((value.bare().span, entry.name));
         let node = self.lower(value, repeated).finish();
+        if let (Node::Dice(dice), true) =
+            (&node, self.program.lint && repeated.is_some() && entry.name != "roll")
+        {
+            self.warn_of_frozen_chance(dice, entry);
+        }
         let asks_about_dice =
             entry.needs_prefix() && matches!(entry.name, "min" | "max" | "mean" | "notation");
         match asks_about_dice && self.gives_plain_number(&node) {
             true => Node::Unrolled(Box::new(Operand { node, span: value.span })),
             false => node,
+        }
+    }
+
+    /// Dice keep their other parts by value, so in `times(5, (d4)d6)` the d4 is rolled only once.
+    fn warn_of_frozen_chance(&mut self, dice: &code::Dice, function: &Entry) {
+        let parts = dice.inputs.iter().flat_map(|input| match input {
+            DiceInput::Number(operand) => [Some(operand), None],
+            DiceInput::Computed { count, sides, .. } => [Some(count), sides.as_ref()],
+        });
+        let draws = |part: &&Operand| match self.program.library_callee(&part.node) {
+            Some((entry, _)) => matches!(entry.name, "pick" | "random" | "chance" | "roll"),
+            None => matches!(part.node, Node::Dice(_) | Node::Roll(_)),
+        };
+        if let Some(part) =
+            parts.flatten().find(draws).filter(|_| !matches!(function.name, "pool" | "notation"))
+        {
+            let message =
+                format!("this is rolled only once, and `{}` then treats it as fixed", function.usual_name());
+            let hint = format!(
+                "`times` and `distribution` roll all of it each time if it is in braces: `{{ {} }}`",
+                self.source(dice.span)
+            );
+            self.program.problems.push(Diagnostic::warning("rolled-once", message).at(part.span).hint(hint));
         }
     }
 

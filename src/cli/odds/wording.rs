@@ -4,7 +4,7 @@ use crate::cli::text::thousands;
 use tablescript::{Number, Odds};
 
 /// Longer fractions tell a reader nothing, and would push the bars off the screen.
-const LONGEST_FRACTION: usize = 21;
+const LONGEST_FRACTION: usize = 35;
 
 /// Only what is impossible shows as 0, and only what is certain as 100.
 pub fn percent(probability: f64) -> String {

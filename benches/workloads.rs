@@ -1,0 +1,77 @@
+//! What the benchmarks run.
+
+type Files = Vec<(String, String)>;
+
+pub struct Workload {
+    pub name: &'static str,
+    pub arguments: &'static [&'static str],
+    /// Each file's name and text.
+    pub files: fn() -> Files,
+}
+
+pub fn all() -> Vec<Workload> {
+    let on = |files: fn() -> Files, name: &'static str, arguments: &'static [&'static str]| Workload {
+        name,
+        arguments,
+        files,
+    };
+    vec![
+        on(Vec::new, "start-up, `roll 3d6`", &["roll", "3d6"]),
+        on(
+            scripts,
+            "a million rolls of two nested tables",
+            &["roll", "tables.tbl", "encounter(2)", "-n", "1000000"],
+        ),
+        on(scripts, "100,000 three-level texts", &["roll", "tables.tbl", "rumour", "-n", "100000"]),
+        on(scripts, "three million `4d6h3`", &["roll", "functions.tbl", "abilities(3_000_000, 0)"]),
+        on(scripts, "`fib(32)`", &["roll", "functions.tbl", "fib(32)"]),
+        on(
+            scripts,
+            "a tail loop of ten million steps",
+            &["roll", "functions.tbl", "count-down(10_000_000, 0)"],
+        ),
+        on(Vec::new, "ten million results of `roll -n`", &["roll", "3d6", "-n", "10000000"]),
+        on(scripts, "a walk of ten million stream items", &["roll", "functions.tbl", "from(1)[10_000_000]"]),
+        on(
+            scripts,
+            "a million calls that define inner functions",
+            &["roll", "functions.tbl", "each(with-helpers, 1..1_000_000)"],
+        ),
+        on(Vec::new, "odds of `100d20h50`", &["odds", "--exact", "100d20h50"]),
+        on(Vec::new, "odds of `250d6`", &["odds", "--exact", "250d6"]),
+        on(Vec::new, "odds of `1000d6`", &["odds", "--exact", "1000d6"]),
+        on(|| notes(1_000), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
+        on(|| notes(10_000), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
+        on(|| long_script(10_000), "loading a script of 10,000 tables", &["roll", "long.tbl", "t7(1)"]),
+        on(|| long_script(100_000), "loading a script of 100,000 tables", &["roll", "long.tbl", "t7(1)"]),
+    ]
+}
+
+fn scripts() -> Files {
+    let both = [("tables.tbl", include_str!("tables.tbl")), ("functions.tbl", include_str!("functions.tbl"))];
+    both.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+}
+
+/// Notes of about 3 kB, each with prose and three tables of twenty rows.
+fn notes(count: usize) -> Files {
+    let note = |number: usize| -> String {
+        let prose: String =
+            "The road bends *east* here, past a [ruined mill](mill.md) and its pond. ".repeat(4);
+        let rows: String =
+            (1..=20).map(|face| format!("| {face} | Result {face}, with {{d4}} more |\n")).collect();
+        let table =
+            |topic: &str| format!("## {topic} {number}\n\n{prose}\n\n| d20 | Result |\n|---|---|\n{rows}\n");
+        format!("# Region {number}\n\n{}", ["Weather", "Travellers", "Finds"].map(table).concat())
+    };
+    (0..count).map(|number| (format!("region-{number}.md"), note(number))).collect()
+}
+
+fn long_script(tables: usize) -> Files {
+    let table = |number: usize| -> String {
+        format!(
+            "table t{number}(level) :> ( (3) : \"{{2d4}} rats\" (level) : t{}(level - 1) );\n",
+            number / 2
+        )
+    };
+    vec![("long.tbl".to_owned(), (0..tables).map(table).collect())]
+}

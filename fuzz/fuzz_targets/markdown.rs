@@ -1,0 +1,4 @@
+//! Decoding and the Markdown reader, through to rolls and odds.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tablescript_fuzz::use_document("input.md", bytes));
