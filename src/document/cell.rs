@@ -2,6 +2,7 @@
 
 use super::holes::{self, Hole, Meaning};
 use super::inline::{self, LinkLabels};
+use super::keys;
 use super::table::{Cell, Content, Piece};
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
@@ -25,9 +26,27 @@ pub fn empty(span: Span) -> Cell {
 }
 
 pub fn read(file: &SourceFile, bytes: Range<usize>, syntax: Syntax) -> Cell {
-    let padded: &str = &file.text[bytes.clone()];
+    read_at(file, &file.text[bytes.clone()], bytes.start, syntax)
+}
+
+/// A cell that has a part on each of several lines, with other cells' text between them.
+pub fn read_wrapped(file: &SourceFile, parts: &[Range<usize>], syntax: Syntax) -> Cell {
+    let start: usize = parts.first().map_or(0, |part| part.start);
+    let mut alone: String = String::new();
+    for part in parts {
+        // Blanking what lies between keeps each piece of code in its place.
+        if let Some(between) = (part.start - start - alone.len()).checked_sub(1) {
+            alone.push('\n');
+            alone.push_str(&" ".repeat(between));
+        }
+        alone.push_str(&file.text[part.clone()]);
+    }
+    read_at(file, &alone, start, syntax)
+}
+
+fn read_at(file: &SourceFile, padded: &str, start: usize, syntax: Syntax) -> Cell {
     let raw: &str = padded.trim();
-    let start: usize = bytes.start + padded.trim_end().len() - raw.len();
+    let start: usize = start + padded.trim_end().len() - raw.len();
     let span: Span = file.span(start..start + raw.len());
     let source: Source = Source::decode(raw, span, syntax);
     let holes: Vec<Hole> = holes::find(&source.text);
@@ -71,14 +90,22 @@ fn push_prose(marked: &mut String, prose: &str, syntax: Syntax) {
     }
 }
 
-/// The number that shows exactly as `text` does.
+/// The number that `text` is, unless showing it would lose something, as with `007` or `+2`.
 fn number(text: &str, decimal_comma: bool) -> Option<Number> {
-    let is_numeral = |letter: char| -> bool { letter.is_ascii_digit() || "-−.,".contains(letter) };
+    let is_numeral = |letter: char| -> bool { letter.is_numeric() || "-−.,".contains(letter) };
     if text.len() > 100 || !text.chars().all(is_numeral) || (decimal_comma && may_be_thousands(text, '.')) {
         return None;
     }
-    let written: String = text.replace('−', "-").replace(',', if decimal_comma { "." } else { "," });
-    Number::parse(&written).ok()?.filter(|number| number.to_string() == written)
+    let written: String = text
+        .chars()
+        .map(|letter| if decimal_comma && letter == ',' { '.' } else { keys::narrow(letter) })
+        .collect();
+    let has_spare_zeros: bool = written.contains('.') && !may_be_thousands(text, '.');
+    let shortest: &str = match has_spare_zeros && written.ends_with('0') {
+        true => written.trim_end_matches('0').trim_end_matches('.'),
+        false => &written,
+    };
+    Number::parse(&written).ok()?.filter(|number| number.to_string() == shortest)
 }
 
 /// Whether `mark` could be grouping thousands, as in `1.250`.

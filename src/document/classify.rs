@@ -121,14 +121,18 @@ fn refuse_damaged_keys(grid: &Grid) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// A warning for a die in the table's own title that gave way to another.
+/// A warning for a die that was meant for the table but gave way to another.
 fn ignored_die(column: &KeyColumn, context: &Context) -> Option<Diagnostic> {
-    let stated = context.own_die()?;
-    if context.dice().any(|die| die.with_parameters(&die.dice) == column.die) {
+    let stated = context.meant_die()?;
+    let is_digits: bool =
+        matches!((stated.dice.as_str(), column.die.as_str()), ("2d6", "d66") | ("2d10", "d100"));
+    if is_digits || context.dice().any(|die| die.with_parameters(&die.dice) == column.die) {
         return None;
     }
-    let message: String =
-        format!("the title says `{}`, but the keys fit `{}`, so that is rolled", stated.dice, column.die);
+    let message: String = format!(
+        "the text above says `{}`, but the keys fit `{}`, so that is rolled",
+        stated.dice, column.die
+    );
     let hint: &str = "write the die that you mean in this column's header";
     Some(Diagnostic::warning("die-mismatch", message).at(column.span).hint(hint))
 }

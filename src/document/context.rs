@@ -1,11 +1,13 @@
 //! What is written around a table: headings, a lead-in, a caption and an id.
 
-use super::die::{self, Die};
+use super::die::{self, Die, Mention};
 use super::{header, inline};
 use std::rc::Rc;
 
 /// Longer text is no title, and would be copied into the names of every table under it.
 const LONGEST_TITLE: usize = 200;
+/// How many lines of prose above a table are searched.
+const NEAREST_LINES: usize = 8;
 
 /// A heading or caption.
 #[derive(Debug)]
@@ -29,8 +31,10 @@ impl Title {
 pub struct Context {
     pub ids: Vec<String>,
     pub caption: Option<Rc<Title>>,
-    /// The dice in the paragraph above, nearest first.
+    /// The dice in the paragraph above: first those that it asks to be rolled, and then nearest first.
     pub lead_in: Vec<Die>,
+    /// The dice that the paragraphs before that one ask to be rolled, nearest first.
+    pub asked_earlier: Vec<Die>,
     /// Whether that paragraph is short or speaks of rolling, unlike prose that mentions damage.
     pub lead_in_asks_roll: bool,
     /// Nearest first.
@@ -45,7 +49,22 @@ impl Context {
     /// The dice stated above the table, nearest first.
     pub fn dice(&self) -> impl Iterator<Item = &Die> {
         let in_headings = self.headings.iter().flat_map(|heading| &heading.dice);
-        self.caption.iter().flat_map(|caption| &caption.dice).chain(&self.lead_in).chain(in_headings)
+        self.caption
+            .iter()
+            .flat_map(|caption| &caption.dice)
+            .chain(&self.lead_in)
+            .chain(in_headings)
+            .chain(&self.asked_earlier)
+    }
+
+    /// With only the dice that are close by and meant for what follows. Any prose may have a few bullets.
+    pub fn nearest(&self) -> Context {
+        Context {
+            lead_in: if self.lead_in_asks_roll { self.lead_in.clone() } else { Vec::new() },
+            asked_earlier: Vec::new(),
+            headings: self.headings.iter().take(1).cloned().collect(),
+            ..self.clone()
+        }
     }
 
     /// The die in the table's own caption or heading.
@@ -53,9 +72,20 @@ impl Context {
         self.caption.iter().chain(self.headings.first()).find_map(|title| title.dice.first())
     }
 
+    /// The die that is plainly meant for the table: its own, or the only one that its lead-in asks for.
+    pub fn meant_die(&self) -> Option<&Die> {
+        let asked: Option<&Die> = self.lead_in.first().filter(|die| die.mention == Mention::Asked);
+        self.own_die().or(asked.filter(|_| self.lead_in.len() == 1))
+    }
+
+    pub fn read_earlier_prose(&mut self, lines: &[&str]) {
+        let dice = lines.iter().rev().take(NEAREST_LINES).filter_map(|line| dice_in(line));
+        self.asked_earlier =
+            dice.flat_map(|stated| stated.dice).filter(|die| die.mention == Mention::Asked).collect();
+    }
+
     /// Takes the caption, id and dice from the lines of the paragraph above.
     pub fn read_lead_in(&mut self, lines: &[&str]) {
-        const NEAREST_LINES: usize = 8;
         for (distance, line) in lines.iter().rev().take(NEAREST_LINES).enumerate() {
             let (line, id) = split_id(line);
             let caption: Option<String> = caption_above(line, distance == 0 || distance + 1 == lines.len());
@@ -64,14 +94,20 @@ impl Context {
             if let Some(caption) = caption {
                 self.add_caption(&caption);
             }
-            let ending: &str = &line[line.ceil_char_boundary(line.len().saturating_sub(die::LONGEST_TEXT))..];
-            if let Some(stated) = die::find(&ending.replace(['*', '_', '`'], "")) {
+            if let Some(stated) = dice_in(line) {
                 self.lead_in_asks_roll |=
                     stated.rest.split(' ').count() <= 12 || header::mentions_rolling(&stated.rest);
-                self.lead_in.extend(stated.dice.into_iter().rev());
+                self.lead_in
+                    .extend(stated.dice.into_iter().rev().filter(|die| die.mention != Mention::Amount));
             }
         }
+        self.lead_in.sort_by_key(|die| die.mention);
     }
+}
+
+fn dice_in(line: &str) -> Option<die::Stated> {
+    let ending: &str = &line[line.ceil_char_boundary(line.len().saturating_sub(die::LONGEST_TEXT))..];
+    die::find(&ending.replace(['*', '_', '`', '\\'], ""))
 }
 
 /// Parts a line from the `^id` or `{#id}` that ends it.

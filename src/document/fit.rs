@@ -1,6 +1,6 @@
 //! Which die a column of keys belongs to.
 
-use super::die::Die;
+use super::die::{Die, UNNAMED_MODIFIER};
 use super::grid::Line;
 use super::keys::Key;
 use super::table::{KeyColumn, KeyRange, Keys};
@@ -85,6 +85,11 @@ impl Run {
             && self.high <= max.saturating_add(slack)
     }
 
+    /// Whether the keys go past the end of `die`, no further than a modifier might take it.
+    pub fn runs_past(&self, die: &Die) -> bool {
+        die.max.is_some_and(|max| self.high > max && self.high <= max.saturating_mul(2))
+    }
+
     /// The die that the keys alone imply.
     pub fn implied_die(&self) -> Option<Die> {
         let notation: String = match (self.low, self.high) {
@@ -121,7 +126,19 @@ impl Run {
             && !self.open_above
     }
 
+    /// Some books write `2d10` over 01 to 00, or `2d6` over 11 to 66: a die for each digit, not a sum.
+    fn read_as_digits(&self, die: &Die) -> Option<Die> {
+        match (die.dice.as_str(), self.low, self.high) {
+            ("2d10", 1, 100) | ("2d10", 0, 99) | ("2d6", 11, 66) if die.parameters.is_empty() => {
+                self.implied_die().filter(|implied| implied.sides().is_some())
+            }
+            _ => None,
+        }
+    }
+
     pub fn into_column(self, die: &Die, name: &str, span: Span) -> KeyColumn {
+        let read_as_digits: Option<Die> = self.read_as_digits(die);
+        let die: &Die = read_as_digits.as_ref().unwrap_or(die);
         let dice: String = match die.sides() {
             // A stated d66 stays the game-book kind even with a mistyped key.
             Some(sides) if self.is_digit_dice(sides) || (sides == 66 && self.low > 6) => digit_dice(sides),
@@ -129,10 +146,18 @@ impl Run {
             _ => die.dice.clone(),
         };
         let shown: String = die.with_parameters(&die.dice);
+        let total: String = match die.with_parameters(&dice) {
+            // Bare dice make a roll below the first row an error, where the modifier was forgotten.
+            sum if die.has_unnamed_modifier && die.parameters.len() == 1 => {
+                format!("(({UNNAMED_MODIFIER} = 0) : {dice} ( ) : {sum})")
+            }
+            sum => sum,
+        };
         KeyColumn {
             name: if name.is_empty() { shown.clone() } else { name.to_owned() },
             die: shown,
-            total: die.with_parameters(&dice),
+            dice,
+            total,
             parameters: die.parameters.iter().map(|(_, name)| name.clone()).collect(),
             span,
             keys: self.keys,

@@ -125,6 +125,28 @@ impl Grid {
         keys > 0 && keys >= self.column(column).filter(|field| field.key.is_none()).count()
     }
 
+    /// Drops the subheadings and footnotes among rows with keys: the lone cells that `is_set_apart`
+    /// picks out. One after which the keys start again stays, since it may head another table.
+    pub fn drop_notes(&mut self, is_set_apart: impl Fn(&Field) -> bool) {
+        let is_note = |row: &Line| -> bool {
+            let first: &Field = &row.fields[0];
+            row.filled() == 1
+                && first.key.is_none()
+                && !first.text().starts_with(|first: char| first.is_ascii_digit())
+                && is_set_apart(first)
+        };
+        if self.width() < 2 || !self.rows.iter().any(is_note) {
+            return;
+        }
+        let others: Vec<&Field> =
+            self.rows.iter().filter(|row| !is_note(row)).map(|row| &row.fields[0]).collect();
+        let rises =
+            |pair: &[&Field]| -> bool { pair[0].number() < pair[1].number() || pair[1].number() == Some(0) };
+        if others.first().is_some_and(|first| first.number().is_some()) && others.windows(2).all(rises) {
+            self.rows.retain(|row| !is_note(row));
+        }
+    }
+
     pub fn drop_blank_columns(&mut self) {
         let is_used: Vec<bool> = (0..self.width())
             .map(|column| !self.title(column).is_empty() || !self.column(column).all(Field::is_blank))

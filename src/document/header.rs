@@ -1,80 +1,8 @@
 //! What a column's header says about the column.
 
 use super::die::{self, Die, Stated};
+use super::words::{ASKS_ROLL, CHANCE, FILLERS, PRICE, ROLL, ROLL_STEMS, STEP, TOTAL, UNITS, WEIGHT};
 use crate::source::slug;
-
-const ROLL_WORDS: [&str; 30] = [
-    "roll",
-    "rolls",
-    "rolled",
-    "die",
-    "dice",
-    "throw",
-    "wurf",
-    "würfel",
-    "würfelwurf",
-    "dé",
-    "dés",
-    "jet",
-    "tirage",
-    "lancer",
-    "tirada",
-    "dado",
-    "dados",
-    "dadi",
-    "tiro",
-    "rolagem",
-    "worp",
-    "rzut",
-    "kość",
-    "slag",
-    "tärning",
-    "бросок",
-    "кубик",
-    "出目",
-    "ダイス",
-    "骰子",
-];
-const FILLERS: [&str; 15] = [
-    "résultat",
-    "du",
-    "des",
-    "resultado",
-    "del",
-    "ergebnis",
-    "result",
-    "results",
-    "total",
-    "range",
-    "value",
-    "number",
-    "of",
-    "the",
-    "de",
-];
-const WEIGHT_WORDS: [&str; 6] = ["weight", "weights", "weighting", "gewicht", "poids", "peso"];
-const UNITS: [&str; 13] =
-    ["lb", "lbs", "pounds", "kg", "g", "oz", "st", "stone", "tons", "coins", "cn", "slots", "bulk"];
-const PRICE_WORDS: [&str; 7] = ["cost", "price", "preis", "kosten", "prix", "coût", "precio"];
-const STEP_WORDS: [&str; 17] = [
-    "level",
-    "levels",
-    "lvl",
-    "tier",
-    "rank",
-    "score",
-    "cr",
-    "xp",
-    "hd",
-    "age",
-    "stufe",
-    "grad",
-    "niveau",
-    "nivel",
-    "nível",
-    "livello",
-    "レベル",
-];
 
 #[derive(Clone, Debug)]
 pub enum Header {
@@ -83,6 +11,8 @@ pub enum Header {
     /// `Roll` or the like.
     Roll,
     Blank,
+    /// `Result` or `Total`, which is rolled on only if its keys imply a die.
+    Total,
     /// With its parameters.
     Weight(Vec<String>),
     /// A level or a price, whose numbers are never rolled.
@@ -92,7 +22,7 @@ pub enum Header {
 
 impl Header {
     pub fn read(text: &str) -> Header {
-        if let Some(Stated { mut dice, rest }) = die::find(text) {
+        if let Some(Stated { mut dice, rest }) = die::find(&die::spell_out(text)) {
             // `d6, d6` or `d4/d6` does not say how the dice combine.
             let only: Option<Die> = dice.pop().filter(|_| dice.is_empty());
             let name: String = if is_roll(&slug(&rest)) { String::new() } else { rest };
@@ -103,11 +33,13 @@ impl Header {
         let has_word = |words: &[&str]| -> bool { name.split('-').any(|word| words.contains(&word)) };
         if text.is_empty() {
             Header::Blank
-        } else if is_roll(&name) || name.ends_with("-roll") || text.starts_with('🎲') {
+        } else if is_roll(&name) || text == "d" || name.ends_with("-roll") || text.starts_with('🎲') {
             Header::Roll
-        } else if WEIGHT_WORDS.contains(&name.as_str()) {
+        } else if TOTAL.contains(&name.as_str()) {
+            Header::Total
+        } else if WEIGHT.contains(&name.as_str()) {
             weight_parameters(brackets).map_or(Header::Other, Header::Weight)
-        } else if has_word(&STEP_WORDS) || has_word(&PRICE_WORDS) {
+        } else if has_word(STEP) || has_word(PRICE) {
             Header::Scale
         } else {
             Header::Other
@@ -126,28 +58,34 @@ impl Header {
 }
 
 pub fn is_price(text: &str) -> bool {
-    slug(text).split('-').any(|word| PRICE_WORDS.contains(&word))
+    slug(text).split('-').any(|word| PRICE.contains(&word))
 }
 
 pub fn mentions_rolling(text: &str) -> bool {
     slug(text)
         .split('-')
-        .any(|word| ROLL_WORDS.contains(&word) || word.starts_with("random") || word == "rolling")
+        .any(|word| is_roll_word(word) || ASKS_ROLL.contains(&word) || word.starts_with("random"))
 }
 
 /// Whether a header that is not `Weight` seems to mean the same.
 pub fn is_chance(text: &str) -> bool {
-    text == "%" || ["chance", "probability", "odds", "frequency", "likelihood"].contains(&slug(text).as_str())
+    text == "%" || CHANCE.contains(&slug(text).as_str())
+}
+
+fn is_roll_word(word: &str) -> bool {
+    ROLL.contains(&word) || ROLL_STEMS.iter().any(|stem| word.starts_with(stem))
 }
 
 fn is_roll(name: &str) -> bool {
-    name.split('-').any(|word| ROLL_WORDS.contains(&word))
-        && name.split('-').all(|word| ROLL_WORDS.contains(&word) || FILLERS.contains(&word))
+    name.split('-').any(is_roll_word)
+        && name.split('-').all(|word| is_roll_word(word) || TOTAL.contains(&word) || FILLERS.contains(&word))
 }
 
 /// `None` where the brackets hold a unit, as in `Weight (lb.)`.
 fn weight_parameters(brackets: &str) -> Option<Vec<String>> {
-    let names: Vec<String> = brackets.split([',', ';']).map(slug).filter(|name| !name.is_empty()).collect();
+    // The cells' code will spell a name with underscores as the header does.
+    let name = |written: &str| -> String { written.split('_').map(slug).collect::<Vec<String>>().join("_") };
+    let names: Vec<String> = brackets.split([',', ';']).map(name).filter(|name| !name.is_empty()).collect();
     let is_unit = |name: &String| -> bool { UNITS.contains(&name.strip_prefix("in-").unwrap_or(name)) };
     (!names.iter().any(is_unit)).then_some(names)
 }

@@ -3,23 +3,25 @@
 use super::blocks::line_end;
 use super::cell::{self, Syntax};
 use super::context::Context;
+use super::die;
 use super::grid::{Field, Grid, Line, MAX_ADDED_CELLS, too_many_cells};
 use super::holes::length_through;
 use super::inline::tag_name;
 use super::key_columns::unreadable;
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 const STRUCTURE: [&str; 8] = ["table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"];
 
-/// Where a table opens in a line of HTML.
+/// Where a table opens in a line. After prose, a row must follow, or the tag is only being spoken of.
 pub fn opening(line: &str) -> Option<usize> {
-    line.starts_with('<').then(|| {
-        line.match_indices('<')
-            .map(|(at, _)| at)
-            .find(|&at| tag_name(&line[at..]) == "table" && !line[at..].starts_with("</"))
-    })?
+    let mut tags = line.match_indices('<').map(|(at, _)| at).filter(|&at| !line[at..].starts_with("</"));
+    let start: usize = tags.find(|&at| tag_name(&line[at..]) == "table")?;
+    let is_in_code = || -> bool { line[..start].matches('`').count() % 2 == 1 };
+    (line.starts_with('<') || (!is_in_code() && tags.any(|at| tag_name(&line[at..]) == "tr")))
+        .then_some(start)
 }
 
 struct Written {
@@ -114,6 +116,9 @@ fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
 fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Grid, Diagnostic> {
     let has_header: bool = rows.first().is_some_and(|row| row.iter().any(|written| written.is_header));
     let mut places: Vec<Vec<Option<Field>>> = vec![Vec::new(); rows.len()];
+    let is_header_row = |row: &Vec<Written>| -> bool { row.iter().all(|written| written.is_header) };
+    let has_two_headers: bool = rows.len() > 2 && rows[0].len() > 1 && rows[..2].iter().all(is_header_row);
+    let mut across: FxHashSet<Span> = FxHashSet::default();
     let mut added: usize = 0;
     for (top, row) in rows.iter().enumerate() {
         let mut left: usize = 0;
@@ -124,6 +129,9 @@ fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Gri
             let field: Field = Field::new(cell::read(file, written.bytes.clone(), Syntax::Html));
             // A cell across the whole row is a title or a note, not a value for each column.
             let columns: usize = if row.len() == 1 && left == 0 { 1 } else { written.columns };
+            if columns < written.columns {
+                across.insert(field.cell.span);
+            }
             for (depth, line) in places.iter_mut().skip(top).take(written.rows).enumerate() {
                 let copies: usize = columns - usize::from(depth == 0);
                 added += left.saturating_sub(line.len()) + copies * (1 + field.text().len() / 100);
@@ -146,5 +154,29 @@ fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Gri
     let mut header: Line =
         if has_header && !lines.is_empty() { lines.remove(0) } else { Line::blank(span, 1) };
     header.fields.resize(widest, Field::blank(header.span));
-    Ok(Grid::new(span, header, lines))
+    if has_two_headers
+        && lines.first().is_some_and(|lower| lower.fields.iter().all(|field| field.number().is_none()))
+    {
+        header
+            .fields
+            .iter_mut()
+            .zip(lines.remove(0).fields)
+            .for_each(|(upper, lower)| join_titles(upper, lower));
+    }
+    let mut grid: Grid = Grid::new(span, header, lines);
+    grid.drop_notes(|field| across.contains(&field.cell.span));
+    Ok(grid)
+}
+
+/// Of two rows of headers, the lower names the column, and the upper may hold the die of several.
+fn join_titles(upper: &mut Field, mut lower: Field) {
+    if lower.is_blank() || lower.cell.span == upper.cell.span {
+        return;
+    }
+    if let Some(die) = die::find(upper.text()).and_then(|mut stated| stated.dice.pop())
+        && die::find(lower.text()).is_none()
+    {
+        lower.cell.text = format!("{} ({})", lower.text(), die.with_parameters(&die.dice));
+    }
+    *upper = lower;
 }

@@ -1,5 +1,6 @@
 //! Inline Markdown to plain text.
 
+use super::holes::length_through;
 use pulldown_cmark::{BrokenLink, CowStr, Event, Options, Parser};
 use rustc_hash::FxHashSet;
 
@@ -30,10 +31,10 @@ pub fn plain(markdown: &str) -> String {
 
 /// The words of one line, without emphasis, link targets or footnote references.
 pub fn plain_with_links(markdown: &str, labels: &LinkLabels) -> String {
-    if !markdown.contains(['*', '_', '[', '<', '&', '`', '\\']) {
+    if !markdown.contains(['*', '_', '[', '<', '&', '`', '\\', '~', '=', '^']) {
         return markdown.trim().to_owned();
     }
-    let guarded: String = guard(markdown);
+    let guarded: String = guard(&without_extensions(markdown));
     let links = |link: BrokenLink<'_>| -> Option<(CowStr<'_>, CowStr<'_>)> {
         labels.contains(&link.reference.to_lowercase()).then(|| ("".into(), "".into()))
     };
@@ -51,7 +52,11 @@ pub fn plain_with_links(markdown: &str, labels: &LinkLabels) -> String {
                     text.truncate(text.trim_end().len());
                     text.push('\n');
                 }
-                name if STYLE_TAGS.contains(&name) || tag.starts_with("<!--") => {}
+                // The `<b and c>` of `a<b and c>d` is no tag.
+                name if STYLE_TAGS.contains(&name)
+                    && (tag.contains('=')
+                        || tag.trim_end_matches(['>', '/', ' ']).len() <= name.len() + 2) => {}
+                _ if tag.starts_with("<!--") => {}
                 _ => text.push_str(&tag),
             },
             _ => {}
@@ -59,6 +64,43 @@ pub fn plain_with_links(markdown: &str, labels: &LinkLabels) -> String {
     }
     let lines: Vec<&str> = text.strip_prefix('.').unwrap_or(&text).trim().lines().map(str::trim).collect();
     lines.join("\n").replace(TIMES, "*")
+}
+
+/// Rewrites what Obsidian and pandoc add to Markdown: `==marked==`, `~~struck~~`, `3^1^` and `^[a note]`.
+fn without_extensions(markdown: &str) -> String {
+    let mut plain: String = String::with_capacity(markdown.len());
+    let mut rest: &str = markdown;
+    while let Some(at) = rest.find(['=', '~', '^']) {
+        plain.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let between = |opener: &str, closer: &str| -> Option<(&str, usize)> {
+            let after: &str = rest.strip_prefix(opener)?;
+            let inside: &str = &after[..length_through(after, closer)? - closer.len()];
+            (!inside.is_empty() && inside.trim() == inside)
+                .then(|| (inside, opener.len() + inside.len() + closer.len()))
+        };
+        let is_in_word: bool = plain.ends_with(char::is_alphanumeric);
+        let is_footnote = |digits: &str, length: usize| -> bool {
+            digits.bytes().all(|byte| byte.is_ascii_digit())
+                && !rest[length..].starts_with(char::is_alphanumeric)
+        };
+        let (shown, length): (String, usize) = if let Some((words, length)) =
+            between("==", "==").or(between("~~", "~~")).filter(|_| !is_in_word)
+        {
+            (words.to_owned(), length)
+        } else if let Some((_, length)) = between("^[", "]") {
+            (String::new(), length)
+        } else if let Some((digits, length)) =
+            between("^", "^").filter(|&(digits, length)| is_footnote(digits, length))
+        {
+            (digits.chars().map(superscript).collect(), length)
+        } else {
+            (rest[..1].to_owned(), 1)
+        };
+        plain.push_str(&shown);
+        rest = &rest[length..];
+    }
+    plain + rest
 }
 
 /// Starts the line with a full stop, so that `1.` or `#` opens no block. Also drops footnote

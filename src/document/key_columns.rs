@@ -26,6 +26,9 @@ pub fn find(
     if positions.is_empty() {
         return Ok(Vec::new());
     }
+    if positions[0] == 0 && has_nested_keys(grid) {
+        return Err(two_key_columns(grid));
+    }
     if positions.len() == grid.width() {
         return Err(unreadable("this table has keys but no results", grid.header.span)
             .hint("add a column that says what each roll gives"));
@@ -59,8 +62,14 @@ fn declared(grid: &Grid, headers: &[Header]) -> Vec<usize> {
     let leads: bool = headers[0].is_rolled()
         && (grid.is_mostly_keys(0) || has_dates || is_bare_die || (headers[0].is_only_rolled() && has_keys));
     if leads {
-        let is_further =
-            |&column: &usize| -> bool { headers[column].is_rolled() && grid.is_mostly_keys(column) };
+        // Beside a bare die, `Number (d4)` over a few small numbers is a result.
+        let is_amount = |column: usize| -> bool {
+            matches!(&headers[column], Header::Die(die, name) if is_bare_die && !name.is_empty()
+                && Run::of(&grid.rows, column).is_some_and(|run| !run.has_ranges() && !run.fits(die)))
+        };
+        let is_further = |&column: &usize| -> bool {
+            headers[column].is_rolled() && grid.is_mostly_keys(column) && !is_amount(column)
+        };
         return std::iter::once(0).chain((1..grid.width() - 1).take_while(is_further)).collect();
     }
     // Further right, `Damage (d6)` may head plain numbers, so the keys must bear the header out.
@@ -89,11 +98,12 @@ fn undeclared(grid: &Grid, headers: &[Header], context: &Context) -> Result<Vec<
     }
     let runs: Vec<Option<Run>> = (0..grid.width())
         .map(|column| {
-            Run::of(&grid.rows, column).filter(|_| matches!(headers[column], Header::Blank | Header::Other))
+            Run::of(&grid.rows, column)
+                .filter(|_| matches!(headers[column], Header::Blank | Header::Total | Header::Other))
         })
         .collect();
     let fits_above = |run: &Run| -> bool { context.dice().any(|die| run.fits(die)) };
-    let is_blank: bool = matches!(headers[0], Header::Blank);
+    let is_blank: bool = matches!(headers[0], Header::Blank | Header::Total);
     let Some(first) = &runs[0] else {
         if has_mistyped_key(grid, is_blank, context) {
             return Ok(vec![0]);
@@ -154,6 +164,22 @@ fn is_pair_of_dice(first: &Run, second: &Run) -> bool {
     is_die(first) && is_die(second) && first.keys.len() as i64 == first.high * second.high
 }
 
+/// Whether keys of the first column stand for several rows each, which a later column numbers afresh.
+pub fn has_nested_keys(grid: &Grid) -> bool {
+    let groups: Vec<&[Line]> = (grid.rows)
+        .chunk_by(|above, below| {
+            below.fields[0].is_blank() || above.fields[0].text() == below.fields[0].text()
+        })
+        .filter(|group| group.len() > 1)
+        .collect();
+    let counts_afresh = |group: &[Line], column: usize| -> bool {
+        group[0].fields[column].number() == Some(1)
+            && group.windows(2).all(|pair| pair[1].fields[column].follows(&pair[0].fields[column]))
+    };
+    groups.len() > 1
+        && (1..grid.width()).any(|column| groups.iter().all(|group| counts_afresh(group, column)))
+}
+
 fn two_key_columns(grid: &Grid) -> Diagnostic {
     unreadable(
         "this table picks a row with two columns, which cannot be read with certainty",
@@ -170,7 +196,7 @@ fn refuse_matrix(grid: &Grid, headers: &[Header]) -> Result<(), Diagnostic> {
     let across: &[Field] = &grid.header.fields[1..];
     let keys_both_ways: bool = (headers[0].is_rolled() || matches!(headers[0], Header::Blank))
         && is_key_row(across)
-        && across[0].number() == Some(1)
+        && (across[0].number() == Some(1) || across[0].number() == grid.rows[0].fields[0].number())
         && grid.is_mostly_keys(0);
     let fills_die = |row: &&Line| -> bool {
         let turned: Vec<Line> = row.fields[1..].iter().map(|field| Line::of(vec![field.clone()])).collect();
@@ -245,8 +271,19 @@ fn with_die(run: Run, title: &Field, header: &Header, context: &Context) -> Resu
     if let Header::Die(die, name) = header {
         return Ok(run.into_column(die, name, title.cell.span));
     }
-    let stated: Option<Die> = context.dice().find(|die| run.fits(die)).cloned();
-    match stated.or_else(|| run.implied_die()) {
+    let stated: Option<&Die> = context.dice().find(|die| run.fits(die));
+    if let Some((die, rival)) = stated.and_then(|die| Some((die, rival_die(die, &run, context)?))) {
+        let message: String =
+            format!("the text above states `{}` and `{}`, and the keys fit both", rival.dice, die.dice);
+        return Err(unreadable(message, title.cell.span).hint("write the die in this column's header"));
+    }
+    // Under `Roll d20`, keys that end at 25 have rows for modifiers: they are no d25.
+    let implied: Option<Die> = run.implied_die();
+    let meant: Option<&Die> = context.meant_die().filter(|die| {
+        die.min == Some(run.low)
+            && implied.as_ref().is_none_or(|implied| !implied.is_usual() && run.runs_past(die))
+    });
+    match stated.or(meant).cloned().or(implied) {
         Some(die) => Ok(run.into_column(&die, title.text(), title.cell.span)),
         None => {
             let message: String = format!(
@@ -257,4 +294,10 @@ fn with_die(run: Run, title: &Field, header: &Header, context: &Context) -> Resu
                 .hint("write the die in this column's header, such as `2d6`"))
         }
     }
+}
+
+/// Another die in the same lead-in as `die`, with as good a claim to the keys.
+fn rival_die<'a>(die: &Die, run: &Run, context: &'a Context) -> Option<&'a Die> {
+    let mut later = context.lead_in.iter().skip_while(|other| !std::ptr::eq(*other, die));
+    later.find(|other| other.mention == die.mention && run.fits(other) && !other.rolls_like(die))
 }

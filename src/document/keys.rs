@@ -2,76 +2,9 @@
 
 use super::inline::SUPERSCRIPTS;
 use super::table::KeyRange;
+use super::words::{AND, FROM, LESS, MONTHS, MORE, OR_LESS, OR_MORE, TO, UP_TO};
 
 const LONGEST_KEY: usize = 400;
-const TO: [&str; 13] = ["-", "ー", "...", "..", "…", "~", "〜", "to", "through", "à", "bis", "al", "a"];
-const AND: [&str; 11] = [",", ";", "、", "&", "or", "and", "oder", "ou", "et", "o", "y"];
-const OR_LESS: [&str; 21] = [
-    "-",
-    "orless",
-    "orlower",
-    "orunder",
-    "orbelow",
-    "orfewer",
-    "andunder",
-    "andbelow",
-    "andless",
-    "andlower",
-    "oumoins",
-    "etmoins",
-    "oderweniger",
-    "oderniedriger",
-    "undweniger",
-    "omenos",
-    "oumenos",
-    "omeno",
-    "ofminder",
-    "именьше",
-    "以下",
-];
-const OR_MORE: [&str; 23] = [
-    "+",
-    "ormore",
-    "orhigher",
-    "orover",
-    "orabove",
-    "orgreater",
-    "orbetter",
-    "andup",
-    "andover",
-    "andabove",
-    "andhigher",
-    "ouplus",
-    "etplus",
-    "odermehr",
-    "oderhöher",
-    "undmehr",
-    "omás",
-    "omas",
-    "oumais",
-    "opiù",
-    "ofmeer",
-    "ибольше",
-    "以上",
-];
-/// Words before a number, and how far from it the range ends.
-const UP_TO: [(&str, i64); 9] = [
-    ("<=", 0),
-    ("=<", 0),
-    ("≤", 0),
-    ("<", -1),
-    ("upto", 0),
-    ("under", -1),
-    ("below", -1),
-    ("lessthan", -1),
-    ("bis", 0),
-];
-const FROM: [(&str, i64); 8] =
-    [(">=", 0), ("=>", 0), ("≥", 0), (">", 1), ("over", 1), ("above", 1), ("morethan", 1), ("ab", 0)];
-const MONTHS: [&str; 26] = [
-    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mär", "mrz", "mai",
-    "okt", "dez", "fév", "avr", "jui", "aoû", "déc", "ene", "abr", "ago", "dic",
-];
 
 /// A key as written, before its column decides what a zero means.
 #[derive(Clone, Debug, Default)]
@@ -87,15 +20,20 @@ impl Key {
         self.ranges.first().and_then(|range| range.low.or(range.high))
     }
 
-    /// The last number written.
+    /// The last number written, unless it is the zero of `96-00`, which ends its die.
     pub fn last(&self) -> Option<i64> {
-        self.ranges.last().and_then(|range| range.high.or(range.low))
+        let range: &KeyRange = self.ranges.last()?;
+        range.high.or(range.low).filter(|&last| last != 0 || range.low <= Some(0))
     }
 }
 
-/// The ASCII twin of a full-width letter or a dash.
+/// The ASCII twin of a full-width letter, a dash, or a digit of another script.
 pub fn narrow(letter: char) -> char {
+    let digit = |zero: char| -> char { char::from(b'0' + (letter as u32 - zero as u32) as u8) };
     match letter {
+        '\u{660}'..='\u{669}' => digit('\u{660}'),
+        '\u{6f0}'..='\u{6f9}' => digit('\u{6f0}'),
+        '\u{966}'..='\u{96f}' => digit('\u{966}'),
         '！'..='～' => char::from_u32(letter as u32 - 0xfee0).unwrap_or(letter),
         '‐'..='―' | '−' | '﹘' | '﹣' | '─' => '-',
         _ => letter,
@@ -103,7 +41,7 @@ pub fn narrow(letter: char) -> char {
 }
 
 pub fn is_footnote_mark(letter: char) -> bool {
-    "*†‡§".contains(letter) || (!letter.is_ascii() && SUPERSCRIPTS.contains(&letter))
+    "*†‡§※".contains(letter) || (!letter.is_ascii() && SUPERSCRIPTS.contains(&letter))
 }
 
 /// Reads a cell as a key. A blank or dashes give a key with no ranges.
@@ -118,8 +56,8 @@ pub fn parse(text: &str) -> Option<Key> {
     let mut reader = Reader { rest: &squeezed, double_zero: false };
     let mut ranges: Vec<KeyRange> = vec![reader.range()?];
     while !reader.rest.is_empty() {
-        reader.take(&AND).then_some(())?;
-        reader.take(&AND);
+        reader.take(AND).then_some(())?;
+        reader.take(AND);
         ranges.push(reader.range()?);
     }
     Some(Key { ranges, double_zero: reader.double_zero })
@@ -130,7 +68,7 @@ fn squeeze(text: &str) -> Option<String> {
     let mut squeezed: String = String::with_capacity(text.len());
     let mut parted: bool = false;
     for letter in text.chars().map(narrow) {
-        if letter.is_whitespace() || is_footnote_mark(letter) || matches!(letter, '\u{200b}' | '\u{2060}') {
+        if letter.is_whitespace() || is_footnote_mark(letter) || "()[]\u{200b}\u{2060}".contains(letter) {
             parted = true;
             continue;
         }
@@ -142,7 +80,13 @@ fn squeeze(text: &str) -> Option<String> {
     }
     // A spreadsheet may keep a range from becoming a date as `'1-3` or `="1-3"`.
     let bare: &str = squeezed.strip_prefix("=\"").unwrap_or(&squeezed).trim_matches(['\'', '"']);
-    let bare: &str = bare.strip_suffix(['.', ')', ':']).or(bare.strip_suffix(".0")).unwrap_or(bare);
+    let bare: &str = bare.strip_suffix(['.', ':']).or(bare.strip_suffix(".0")).unwrap_or(bare);
+    // The `de` of `de 1 à 3` and its like.
+    let opened: Option<&str> =
+        ["de", "da", "von", "od", "от"].iter().find_map(|word| bare.strip_prefix(word));
+    let is_range =
+        |rest: &&str| -> bool { rest.starts_with(char::is_numeric) && rest.contains(char::is_alphabetic) };
+    let bare: &str = opened.filter(is_range).unwrap_or(bare);
     Some(if bare.contains('-') { bare.replace('%', "") } else { bare.to_owned() })
 }
 
@@ -157,30 +101,44 @@ impl Reader<'_> {
         longest.inspect(|&length| self.rest = &self.rest[length..]).is_some()
     }
 
+    /// Takes one of `marks`, or a conjunction and one of `words`.
+    fn open_end(&mut self, marks: &[&str], words: &[&str]) -> bool {
+        let before = self.rest;
+        let is_open: bool = self.take(marks)
+            || AND.iter().filter_map(|conjunction| before.strip_prefix(conjunction)).any(|rest| {
+                self.rest = rest;
+                self.take(words)
+            });
+        if !is_open {
+            self.rest = before;
+        }
+        is_open
+    }
+
     fn bound(&mut self, words: &[(&str, i64)]) -> Option<i64> {
         words.iter().find(|(word, _)| self.take(&[word])).map(|(_, step)| *step)
     }
 
     fn range(&mut self) -> Option<KeyRange> {
         if !self.rest.starts_with(|first: char| first.is_ascii_digit()) {
-            if let Some(step) = self.bound(&UP_TO) {
+            if let Some(step) = self.bound(UP_TO) {
                 return Some(KeyRange { low: None, high: Some(self.number()? + step) });
             }
-            if let Some(step) = self.bound(&FROM) {
+            if let Some(step) = self.bound(FROM) {
                 return Some(KeyRange { low: Some(self.number()? + step), high: None });
             }
         }
         let low: i64 = self.number()?;
         let after_low: &str = self.rest;
         // After a number that is not negative, `--` is a typed dash and not a minus.
-        let has_dash: bool = (low >= 0 && self.take(&["--", "---"])) || self.take(&TO);
+        let has_dash: bool = (low >= 0 && self.take(&["--", "---"])) || self.take(TO);
         let high: Option<i64> = if has_dash { self.number() } else { None };
         if high.is_none() {
             self.rest = after_low;
         }
-        Some(if !self.rest.is_empty() && self.take(&OR_MORE) {
+        Some(if !self.rest.is_empty() && self.open_end(OR_MORE, MORE) {
             KeyRange { low: Some(low), high: None }
-        } else if high.is_none() && !self.rest.is_empty() && self.take(&OR_LESS) {
+        } else if high.is_none() && !self.rest.is_empty() && self.open_end(OR_LESS, LESS) {
             KeyRange { low: None, high: Some(low) }
         } else {
             KeyRange { low: Some(low), high: high.or(Some(low)) }

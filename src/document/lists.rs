@@ -2,48 +2,56 @@
 
 use super::cell::{self, Syntax};
 use super::context::{Context, split_id};
-use super::die::{self, Die};
-use super::fit::Run;
+use super::die::{self, Die, Mention};
 use super::grid::{Field, Grid, Line};
 use super::key_columns::unreadable;
+use super::keyed_items;
 use super::table::{Cell, Content};
 use crate::number::Number;
 use crate::source::{SourceFile, Span};
 use std::ops::Range;
 
-/// The list as a table, if a die above it says that it is one. `first` is its first number, if it
-/// has numbers, and `is_under_title` is whether it comes straight after its heading or caption.
+/// What stands between a list and the heading above it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Nothing, or only its caption.
+    UnderTitle,
+    AfterProse,
+    AfterTable,
+}
+
+/// The list as a table, if a die above it says that it is one. `first` is its first number, if it has any.
 pub fn read(
     file: &SourceFile,
     first: Option<u64>,
     items: &[Range<usize>],
     context: &Context,
-    is_under_title: bool,
+    place: Place,
     syntax: Syntax,
 ) -> Option<Grid> {
-    // Any prose may have a few bullets, so those need a die that is close by and meant for them.
-    let mut near: Context = context.clone();
-    near.headings.truncate(1);
-    if !context.lead_in_asks_roll {
-        near.lead_in.clear();
-    }
-    let context: &Context = if first.is_some() { context } else { &near };
+    let context: Context = if first.is_some() {
+        Context { asked_earlier: Vec::new(), ..context.clone() }
+    } else {
+        context.nearest()
+    };
     if items.len() < 2 || context.dice().next().is_none() {
         return None;
     }
     let contents: Vec<Range<usize>> = items.iter().map(|item| content(&file.text, item)).collect();
     let span: Span = file.span(items[0].start..contents.last()?.end);
-    if let Some(grid) = with_own_keys(file, &contents, context, span, syntax) {
-        return Some(grid);
+    if let Some(grid) = keyed_items::read(file, &contents, &context, syntax) {
+        return Some(Grid { span, ..grid });
     }
     let starts_right =
         |totals: &Vec<i64>| -> bool { first.is_none_or(|first| first == 1 || first as i64 == totals[0]) };
     let Some((die, totals)) =
         context.dice().find_map(|die| Some((die, totals(die, items.len()).filter(starts_right)?)))
     else {
-        let die: &Die = context.own_die().filter(|_| is_under_title)?;
-        let message: String =
-            format!("this list has {} items, which does not fit `{}`", items.len(), die.dice);
+        let die: &Die = missed_die(items.len(), first.is_some(), &context, place)?;
+        let message: String = match first.filter(|_| totals(die, items.len()).is_some()) {
+            Some(first) => format!("this list starts at {first}, which does not fit `{}`", die.dice),
+            None => format!("this list has {} items, which does not fit `{}`", items.len(), die.dice),
+        };
         let hint: &str = "give it one item for each roll, or change the die above it";
         return Some(Grid::faulty(span, unreadable(message, span).hint(hint)));
     };
@@ -53,6 +61,20 @@ pub fn read(
         header(die, "", file.span(items[0].start..items[0].start)),
         numbered(totals, results),
     ))
+}
+
+/// The die that a list of the wrong length was surely meant for. Away from its title, only a numbered
+/// list that is an item or so out is taken for a table, since steps are numbered too.
+fn missed_die(count: usize, is_numbered: bool, context: &Context, place: Place) -> Option<&Die> {
+    let own: Option<&Die> = context.own_die().filter(|_| place != Place::AfterTable);
+    if place == Place::UnderTitle {
+        return own;
+    }
+    let is_near = |die: &&Die| -> bool {
+        die.sides().is_some_and(|sides| sides.abs_diff(count as i64) <= (sides as u64 / 5).max(1))
+    };
+    let asked = context.lead_in.iter().filter(|die| die.mention == Mention::Asked);
+    own.into_iter().chain(asked).find(is_near).filter(|_| is_numbered && count > 2)
 }
 
 /// Gives keys to a table of one column, if its header or what is above it has a die of its length.
@@ -95,33 +117,6 @@ fn without_id(item: &str) -> &str {
     }
 }
 
-/// Reads items such as `1-2: rain`, where every item has a key and together they fit a die.
-fn with_own_keys(
-    file: &SourceFile,
-    contents: &[Range<usize>],
-    context: &Context,
-    span: Span,
-    syntax: Syntax,
-) -> Option<Grid> {
-    let field = |bytes: Range<usize>| -> Field { Field::new(cell::read(file, bytes, syntax)) };
-    let split = |bytes: &Range<usize>| -> Option<Line> {
-        let item: &str = &file.text[bytes.clone()];
-        let near: &str = &item[..item.floor_char_boundary(24)];
-        let (key, result) = [":** ", ".** ", ": ", ". ", ") ", " – ", " — ", " - ", " = ", "** "]
-            .iter()
-            .find_map(|mark| {
-                let at: usize = bytes.start + near.find(mark)?;
-                let key: Field = field(bytes.start..at + if mark.contains('*') { mark.len() } else { 0 });
-                key.number().map(|_| (key, at + mark.len()))
-            })?;
-        Some(Line::of(vec![key, field(result..bytes.end)]))
-    };
-    let rows: Vec<Line> = contents.iter().map(split).collect::<Option<_>>()?;
-    let run: Run = Run::of(&rows, 0)?;
-    let die: &Die = context.dice().find(|die| run.fits(die))?;
-    Some(Grid::part(span, header(die, "", Span::new(span.start, span.start)), rows))
-}
-
 /// The totals of `die`, if there are `count` of them.
 fn totals(die: &Die, count: usize) -> Option<Vec<i64>> {
     if die.sides() == Some(66) && count == 36 {
@@ -131,7 +126,8 @@ fn totals(die: &Die, count: usize) -> Option<Vec<i64>> {
     (max.checked_sub(min)? == count as i64 - 1).then(|| (min..=max).collect())
 }
 
-fn header(die: &Die, title: &str, span: Span) -> Line {
+/// The header of a table whose die is stated above it.
+pub fn header(die: &Die, title: &str, span: Span) -> Line {
     let field = |text: String| -> Field { Field::new(Cell { text, ..cell::empty(span) }) };
     Line { span, fields: vec![field(die.with_parameters(&die.dice)), field(title.to_owned())] }
 }

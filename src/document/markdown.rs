@@ -6,9 +6,10 @@ use super::classify::{self, Origin};
 use super::context::{Context, Title, labelled_caption, split_id};
 use super::grid::Grid;
 use super::inline::LinkLabels;
+use super::lists::Place;
 use super::names::{self, Found};
 use super::table::PrintedTable;
-use super::{html, inline, lists, pipes, sections};
+use super::{drawn, html, inline, keyed_items, lists, pipes, sections};
 use crate::source::{SourceFile, slug};
 use std::mem;
 use std::ops::Range;
@@ -24,7 +25,10 @@ pub fn markdown_tables(file: &SourceFile, stem: &str) -> Vec<PrintedTable> {
         heading_id: None,
         paragraph: Vec::new(),
         paragraph_ended: false,
+        earlier_prose: Vec::new(),
+        keyed_lines_end: 0,
         in_new_section: true,
+        may_continue: false,
         comments_close: [true; 2],
         parts: Vec::new(),
     };
@@ -58,8 +62,14 @@ struct Walker<'a> {
     /// The last paragraph since a heading or table.
     paragraph: Vec<&'a str>,
     paragraph_ended: bool,
+    /// The lines of the paragraphs before that one.
+    earlier_prose: Vec<&'a str>,
+    /// Lines before this have been tried as rows with their own keys.
+    keyed_lines_end: usize,
     /// Whether no table has come since the nearest heading.
     in_new_section: bool,
+    /// Whether no heading but a repeated or continued one has come since the last table.
+    may_continue: bool,
     /// For each kind of comment, whether its closer can still be found.
     comments_close: [bool; 2],
     parts: Vec<Part>,
@@ -69,6 +79,9 @@ impl<'a> Walker<'a> {
     /// Reads what starts on `line`, and gives the place to carry on from.
     fn read(&mut self, line: TextLine<'a>, landmark: Option<Landmark>) -> usize {
         let text: &'a str = &self.file.text;
+        if let Some(end) = self.read_unmarked(line, landmark.as_ref()) {
+            return end;
+        }
         match landmark {
             Some(Landmark { role: Role::Hidden, bytes }) => return after(text, bytes.end),
             // A table with no rule of its own, over a `---`, is a heading to the parser.
@@ -106,6 +119,35 @@ impl<'a> Walker<'a> {
         line.next
     }
 
+    /// Reads the tables that Markdown itself takes for prose, rules or a broken list.
+    fn read_unmarked(&mut self, line: TextLine<'a>, landmark: Option<&Landmark>) -> Option<usize> {
+        let listed: usize = match landmark {
+            None => 1,
+            Some(Landmark { role: Role::List { items, .. }, .. }) => items.len(),
+            // A header that is set far to the right looks like a line of code.
+            Some(Landmark { role: Role::Hidden, bytes }) if bytes.end <= line.next => usize::MAX,
+            Some(_) => return None,
+        };
+        if let Some(grid) = drawn::read(self.file, line, self.syntax) {
+            return Some(self.add(grid, self.context()));
+        }
+        if line.start < self.keyed_lines_end || self.is_inside_table(line.start) {
+            return None;
+        }
+        let items: Vec<Range<usize>> = keyed_items::lines(self.file, line, self.syntax);
+        self.keyed_lines_end = items.last()?.end;
+        let mut context: Context = (items.len() > listed).then(|| self.context())?;
+        let grid: Grid = keyed_items::read(self.file, &items, &context.nearest(), self.syntax)?;
+        let end: usize = self.read_below(self.keyed_lines_end, &mut context);
+        self.parts.push(Part { grid, context, shares_grid: false });
+        self.leave_table();
+        Some(end)
+    }
+
+    fn is_inside_table(&self, at: usize) -> bool {
+        self.parts.last().is_some_and(|last| self.file.range(last.grid.span).end > at)
+    }
+
     fn read_prose(&mut self, line: &'a str) {
         // A line of nothing but tags or a rule does not come between a table and its lead-in.
         if !line.contains(char::is_alphanumeric) || (line.starts_with('<') && inline::plain(line).is_empty())
@@ -114,7 +156,7 @@ impl<'a> Walker<'a> {
             return;
         }
         if mem::take(&mut self.paragraph_ended) {
-            self.paragraph.clear();
+            self.earlier_prose.append(&mut self.paragraph);
         }
         self.paragraph.push(line);
     }
@@ -123,7 +165,11 @@ impl<'a> Walker<'a> {
         let (title, id) = split_id(written);
         let title: String = inline::plain(title);
         self.paragraph.clear();
-        self.in_new_section = !is_continuation(&title);
+        self.earlier_prose.clear();
+        self.in_new_section = true;
+        let is_repeated: bool =
+            self.headings.last().is_some_and(|(last, above)| *last == level && above.text == title);
+        self.may_continue = (self.may_continue && is_repeated) || is_continuation(&title);
         self.heading_id = id;
         self.headings.retain(|(outer, _)| *outer < level);
         self.headings.push((level, Rc::new(Title::new(&title))));
@@ -144,23 +190,25 @@ impl<'a> Walker<'a> {
         let mut context =
             Context { ids: self.heading_id.iter().cloned().collect(), headings, ..Context::default() };
         context.read_lead_in(&self.paragraph);
+        context.read_earlier_prose(&self.earlier_prose);
         context
     }
 
     /// The walk goes on through the list's own lines, since its items may hold tables.
     fn read_list(&mut self, first: Option<u64>, items: &[Range<usize>]) {
-        let is_inside_table: bool = (self.parts.last().zip(items.first()))
-            .is_some_and(|(last, item)| self.file.range(last.grid.span).end > item.start);
-        if is_inside_table {
+        if items.first().is_some_and(|item| self.is_inside_table(item.start)) {
             return;
         }
         let mut context: Context = self.context();
-        let is_under_title: bool = match self.paragraph[..] {
-            [] => self.in_new_section,
-            [_] => context.caption.as_ref().is_some_and(|caption| !caption.dice.is_empty()),
-            _ => false,
+        let place: Place = match self.paragraph[..] {
+            [] if self.in_new_section => Place::UnderTitle,
+            [_] if context.caption.as_ref().is_some_and(|caption| !caption.dice.is_empty()) => {
+                Place::UnderTitle
+            }
+            _ if self.in_new_section => Place::AfterProse,
+            _ => Place::AfterTable,
         };
-        if let Some(grid) = lists::read(self.file, first, items, &context, is_under_title, self.syntax) {
+        if let Some(grid) = lists::read(self.file, first, items, &context, place, self.syntax) {
             self.read_below(self.file.range(grid.span).end, &mut context);
             self.parts.push(Part { grid, context, shares_grid: false });
             self.leave_table();
@@ -183,7 +231,7 @@ impl<'a> Walker<'a> {
             match self.parts.last_mut() {
                 Some(last)
                     if !shares_grid
-                        && !self.in_new_section
+                        && self.may_continue
                         && !is_new(last)
                         && sections::continues(&last.grid, &grid) =>
                 {
@@ -202,6 +250,8 @@ impl<'a> Walker<'a> {
         self.paragraph.clear();
         self.heading_id = None;
         self.in_new_section = false;
+        self.may_continue = true;
+        self.earlier_prose.clear();
     }
 
     /// Takes an id and a caption from under the table that ends at `end`, and gives the place after.

@@ -1,13 +1,14 @@
 //! Markdown files and spreadsheets as plain data: their code, and the tables printed in them.
 //!
-//! Pipe tables, HTML, lists and spreadsheets each become a `Grid` of cells. `sections` cuts and
-//! joins grids until each holds one table, `classify` decides what kind it is, and `names` names it.
+//! Pipe tables, drawn tables, HTML, lists and spreadsheets each become a `Grid` of cells. `sections`
+//! cuts and joins grids until each holds one table, `classify` decides its kind, and `names` names it.
 
 mod blocks;
 mod cell;
 mod classify;
 mod context;
 mod die;
+mod drawn;
 mod fit;
 mod grid;
 mod header;
@@ -15,6 +16,7 @@ mod holes;
 mod html;
 mod inline;
 mod key_columns;
+mod keyed_items;
 mod keys;
 mod lists;
 mod literate;
@@ -26,10 +28,12 @@ mod sections;
 mod spreadsheet;
 mod table;
 mod weights;
+mod words;
 
 #[cfg(test)]
 mod tests;
 
+pub use die::dice_in_prose;
 pub use literate::{CodeBlock, tangle};
 pub use markdown::markdown_tables;
 pub use spreadsheet::spreadsheet_table;

@@ -116,7 +116,8 @@ fn row(file: &SourceFile, line: TextLine, width: usize, syntax: Syntax) -> Line 
     Line { span: file.span(line.start..line.end()), fields: cells.into_iter().map(field).collect() }
 }
 
-fn split(line: &str, keep_code_whole: bool) -> Vec<Range<usize>> {
+/// The bytes of each cell.
+pub fn split(line: &str, keep_code_whole: bool) -> Vec<Range<usize>> {
     let mut cells: Vec<Range<usize>> = Vec::new();
     let mut start: usize = usize::from(line.starts_with('|'));
     let mut at: usize = start;

@@ -4,12 +4,17 @@ use super::context::Context;
 use super::fit::Run;
 use super::grid::{Field, Grid, Line};
 use super::header::Header;
+use super::key_columns::has_nested_keys;
+use super::keys::is_footnote_mark;
 use crate::source::{SourceFile, Span, slug};
 use std::mem;
 
 /// The tables in `grid`; there is at least one. A title row becomes the caption in `context`.
 pub fn split(mut grid: Grid, file: &SourceFile, context: &mut Context) -> Vec<Grid> {
     find_header(&mut grid, file, context);
+    grid.drop_notes(|field| {
+        file.slice(field.cell.span).starts_with(['*', '_']) || field.text().starts_with(is_footnote_mark)
+    });
     turn_upright(&mut grid);
     let mut tables: Vec<Grid> = Vec::new();
     for mut part in unstack(grid).into_iter().flat_map(unfold) {
@@ -22,21 +27,30 @@ pub fn split(mut grid: Grid, file: &SourceFile, context: &mut Context) -> Vec<Gr
     tables
 }
 
-/// Whether `next` is the rest of `first`, under a repeated header.
-pub fn continues(first: &Grid, next: &Grid) -> bool {
+/// Whether `next` is the rest of `first`, under a repeated header or none.
+pub fn continues<'a>(first: &'a Grid, next: &'a Grid) -> bool {
     const NEAR: usize = 100;
+    let titles = |grid: &'a Grid| grid.header.fields.iter().map(|field| slug(field.text()));
+    let is_repeated: bool = first.width() == next.width() && titles(first).eq(titles(next));
     let carries_on = |column: usize| -> Option<bool> {
         let last: &Field = first.column(column).rev().take(NEAR).find(|field| field.number().is_some())?;
         let resumed: &Field = next.column(column).find(|field| field.number().is_some())?;
+        let end: i64 = last.key.as_ref()?.last().unwrap_or(0);
         // Under a die, a lost row between the halves is a gap in one table.
-        let is_rolled: bool = Header::read(first.title(column)).is_rolled();
-        let is_later: bool = resumed.number() > last.number() && last.number() != Some(0);
-        Some(resumed.follows(last) && last.number() != Some(0) || (is_rolled && is_later))
+        let reach: i64 = match Header::read(first.title(column)) {
+            Header::Die(die, _) => die.max.unwrap_or(i64::MAX),
+            Header::Roll => end + end / 2 + 1,
+            _ => end,
+        };
+        let is_later: bool =
+            is_repeated && resumed.number().is_some_and(|start| start > end && start <= reach);
+        let is_last_face: bool = end == 99 && resumed.text() == "00";
+        Some(end != 0 && (resumed.follows(last) || is_later || is_last_face))
     };
     first.width() == next.width()
         && first.fault.is_none()
         && next.fault.is_none()
-        && (0..first.width()).all(|column| slug(first.title(column)) == slug(next.title(column)))
+        && (is_repeated || next.header.filled() == 0)
         && (0..first.width()).find_map(carries_on) == Some(true)
 }
 
@@ -66,14 +80,20 @@ fn find_header(grid: &mut Grid, file: &SourceFile, context: &mut Context) {
                 || first.fields[0].key.is_none() && starts_keys
                 || first.fields.iter().all(is_bold) && grid.rows.len() > 1)
     } else {
-        let is_title: bool =
-            grid.header.filled() == 1 || grid.title(0).is_empty() || grid.title(0) == first.fields[0].text();
+        let is_title: bool = grid.header.filled() == 1
+            || grid.title(0) == first.fields[0].text()
+            || (grid.header.fields[0].number().is_none() && !Header::read(grid.title(0)).is_rolled());
         corner.is_only_rolled() && has_keys_below && is_title && grid.width() > 1
     };
     if is_header {
         let above: Line = mem::replace(&mut grid.header, grid.rows.remove(0));
         if above.filled() == 1 && !above.fields[0].is_blank() {
             context.add_caption(above.fields[0].text());
+        }
+        for (title, upper) in
+            grid.header.fields.iter_mut().zip(above.fields).filter(|(title, _)| title.is_blank())
+        {
+            *title = upper;
         }
     } else if first.fields[0].follows(&grid.header.fields[0]) || is_key_row(&grid.header.fields) {
         let blank: Line = Line::blank(grid.header.span, grid.width());
@@ -176,7 +196,7 @@ fn unfold(grid: Grid) -> Vec<Grid> {
 
 fn fold_starts(grid: &Grid) -> Vec<usize> {
     let mut starts: Vec<usize> = vec![0];
-    if grid.width() < 4 || !grid.is_mostly_keys(0) {
+    if grid.width() < 4 || !grid.is_mostly_keys(0) || has_nested_keys(grid) {
         return starts;
     }
     let mut previous: usize = 0;

@@ -95,24 +95,46 @@ fn detect_separator(text: &str) -> char {
         };
         // Under a header of one cell, the commas of `Sword, rusty` are only punctuation.
         let has_plain_header: bool = sample.first().is_some_and(|first| first.fields.len() == 1);
-        if has_plain_header && split.iter().all(is_prose) { 0 } else { split.len() }
+        // Nor does a mark part columns if few of the rows from there on have it, as with one `1,000 coins`.
+        let later: usize = sample.iter().skip_while(|record| record.fields.len() == 1).count();
+        let is_stray: bool = split.len() == 1 || split.len() * 2 <= later;
+        if has_plain_header && (is_stray || split.iter().all(is_prose)) { 0 } else { split.len() }
     };
     let counts = [',', ';', '\t'].map(|separator| (separator, split_records(separator)));
+    // Bars are common in cells, so they count only where a header's die or weight stands before one.
+    let first_title: Option<&str> = text.lines().next().and_then(|line| Some(line.split_once('|')?.0.trim()));
+    if first_title.is_some_and(|title| !title.contains([',', ';', '\t']) && is_declaration(title)) {
+        return '|';
+    }
     let best = counts.into_iter().filter(|(_, count)| *count > 0).max_by_key(|(_, count)| *count);
     best.map_or(ONE_COLUMN, |(separator, _)| separator)
+}
+
+/// Whether a cell heads a column of keys or weights.
+fn is_declaration(title: &str) -> bool {
+    let header: Header = Header::read(title);
+    header.is_only_rolled() || matches!(header, Header::Weight(_))
 }
 
 /// Skips the titles and notes above the header. `lines` is not empty.
 fn header_position(lines: &[Line]) -> usize {
     let sample: &[Line] = &lines[..lines.len().min(SAMPLE)];
     let declares = |line: &Line| -> bool {
-        let is_declaration = |field: &Field| -> bool {
-            let header: Header = Header::read(field.text());
-            header.is_only_rolled() || matches!(header, Header::Weight(_))
-        };
-        line.filled() > 1 && line.fields.iter().any(is_declaration)
+        line.filled() > 1 && line.fields.iter().any(|field| is_declaration(field.text()))
     };
     let first_wide: usize = sample.iter().position(|line| line.filled() > 1).unwrap_or(0);
+    // A row that groups the columns may stand over the header, which its weights give away.
+    let heads_weights = |pair: &[Line]| -> bool {
+        pair[0].fields.iter().zip(&pair[1].fields).any(|(title, below)| {
+            matches!(Header::read(title.text()), Header::Weight(_))
+                && below.text().starts_with(|first: char| first.is_numeric() || first == '{')
+        })
+    };
+    if let Some(position) =
+        sample.windows(2).position(heads_weights).filter(|_| !declares(&sample[first_wide]))
+    {
+        return position;
+    }
     let starts_with_key = |line: &Line| -> bool {
         line.fields.iter().find(|field| !field.is_blank()).is_some_and(|field| field.number().is_some())
     };

@@ -48,7 +48,9 @@ pub struct KeyColumn {
     pub name: String,
     /// As shown to users: `d66`.
     pub die: String,
-    /// Code for the total: `d6x10+d6`.
+    /// In our notation, without the parameters: `d6x10+d6`.
+    pub dice: String,
+    /// Code for the total.
     pub total: String,
     pub parameters: Vec<String>,
     pub span: Span,
@@ -80,7 +82,7 @@ pub struct Cell {
 
 #[derive(Clone, Debug)]
 pub enum Content {
-    /// Only where the number shows as it was written, so `007` and `+2` are text.
+    /// `007`, `+2` and `1,000` are text, since a number would not show as they do.
     Number(Number),
     /// An empty cell has none.
     Pieces(Vec<Piece>),

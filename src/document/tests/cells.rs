@@ -28,7 +28,7 @@ fn markdown_becomes_plain_text() {
 }
 
 #[test]
-fn a_number_must_show_as_written() {
+fn a_number_must_lose_nothing_when_shown() {
     check(
         cell,
         &[
@@ -39,7 +39,8 @@ fn a_number_must_show_as_written() {
             ("1,000", "1,000"),
             ("+2", "+2"),
             ("1/2", "1/2"),
-            ("0.50", "0.50"),
+            ("0.50", "#0.5"),
+            ("1.200", "1.200"),
             ("1e3", "1e3"),
         ],
     );

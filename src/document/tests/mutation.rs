@@ -2,7 +2,10 @@
 
 use super::*;
 
-const SAMPLES: [&str; 6] = [
+const SAMPLES: [&str; 9] = [
+    "+---+---+\n|d2 |R  |\n+===+===+\n|1  |é  |\n|   |{a}|\n+---+---+\n|2  |b  |\n+---+---+\n",
+    "  ------\n  d2 R\n  -- ---\n  1  é\n     ==b==\n\n  2  龍^1^\n  ------\n\nd2  R\n--- --\n1-2 a\n",
+    "Roll 1W6 ± luck/2:\n\n1-2. a\nb\n\n**3-5:** c\n\\page\n6\td\n",
     "---\na: b\n---\n# Sea (2d6) {#x}\n**Fish**\n|d4|R|d4|R|\n|-|-|-|-|\n|1|{a}|3|é|\n|2|[[1d4]]|4-00|`dice: d6`|\n^id\n",
     "> Roll d2:\n> 1. a\n> 2. b\n>    - 1: c\n>    - 2: d\n\n```tbl\nx\n```\n",
     "<table id=a><caption>d2</caption><tr><th>d2<th colspan=2>R<tr><td>1<td rowspan=2>a<td>b<tr><td>2<td>c</table>\n",
