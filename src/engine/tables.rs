@@ -3,7 +3,7 @@
 use super::{Engine, Error, Expression};
 use crate::code::GlobalId;
 use crate::diagnostic::Diagnostic;
-use crate::document::Kind as Printed;
+use crate::document::{Kind as Printed, PrintedTable};
 use crate::resolve::{Origin, Purpose, SESSION};
 use crate::source::{Span, nfc, slug};
 use crate::syntax::ast::{Body, Kind, Table};
@@ -37,7 +37,13 @@ pub struct TableInfo {
 impl Engine {
     /// The tables of the loaded files and of entries, in order.
     pub fn tables(&self) -> Vec<TableInfo> {
-        self.table_ids().map(|id| self.table_info(id)).collect()
+        let program = &self.machine.program;
+        let reached = program.unique_names();
+        let unique_name = |id: GlobalId| -> Option<String> {
+            let Origin::Printed(table) = &program.global(id).origin else { return None };
+            table.names.iter().find(|name| reached.get(name.as_str()) == Some(&id)).cloned()
+        };
+        self.table_ids().map(|id| self.table_info(id, unique_name(id))).collect()
     }
 
     /// The expression that rolls one of [`Engine::tables`] with no arguments.
@@ -76,7 +82,7 @@ impl Engine {
             .collect::<Vec<GlobalId>>()
             .as_slice()
         {
-            [only] => Ok(self.table_info(*only)),
+            [only] => Ok(self.table_info(*only, program.unique_name(*only))),
             [] => Err(self.error(Diagnostic::error(format!("there is no table at {place}")).hint(
                 match tables.min_by_key(|&id| lines(id).0.abs_diff(line)) {
                     Some(id) => {
@@ -106,21 +112,24 @@ impl Engine {
             typed.chars().all(|letter| unicode_ident::is_xid_continue(letter) || " '’-".contains(letter))
                 && !typed.contains(" -");
         let (title, name) = (fold(typed), slug(typed));
-        let fitting = |fits: &dyn Fn(&crate::document::PrintedTable) -> bool| -> Vec<GlobalId> {
-            self.table_ids().filter(|&id| matches!(&self.machine.program.global(id).origin, Origin::Printed(table) if fits(table))).collect()
+        let fitting = |fits: &dyn Fn(&PrintedTable) -> bool| -> Vec<GlobalId> {
+            let origin = |id: GlobalId| -> &Origin { &self.machine.program.global(id).origin };
+            self.table_ids()
+                .filter(|&id| matches!(origin(id), Origin::Printed(table) if fits(table)))
+                .collect()
         };
         let by_title = fitting(&|table| table.titles.iter().any(|known| fold(known) == title));
         let by_name = fitting(&|table| is_words && table.names.contains(&name));
         if by_title.len() == 1 || by_name.is_empty() { by_title } else { by_name }
     }
 
-    fn table_info(&self, id: GlobalId) -> TableInfo {
+    fn table_info(&self, id: GlobalId, unique_name: Option<String>) -> TableInfo {
         let program = &self.machine.program;
         let global = program.global(id);
         let (signature, file) =
             (global.signature.clone().unwrap_or_default(), program.sources.file(global.extent()));
         let mut info = TableInfo {
-            name: program.unique_name(id).unwrap_or_else(|| global.name.to_string()),
+            name: unique_name.unwrap_or_else(|| global.name.to_string()),
             file: file.filter(|_| global.module != SESSION).map(|file| file.name.clone()),
             line: file.map_or(1, |file| file.line(global.extent())),
             dice: None,

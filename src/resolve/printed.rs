@@ -3,10 +3,10 @@
 use super::expr::number;
 use super::function::Header;
 use super::scope::Resolver;
-use super::{Global, ModuleId, Origin, Program};
-use crate::code::{self, Body, Choice, Key, Lookup, Name, Node, Operand, Part, RowText, Signature};
+use super::{Global, ModuleId, Origin, Program, SESSION};
+use crate::code::{self, Body, Choice, GlobalId, Key, Lookup, Name, Node, Operand, Part, RowText, Signature};
 use crate::diagnostic::Diagnostic;
-use crate::document::{Cell, Content, KeyColumn, Keys, Kind, Piece, PrintedTable};
+use crate::document::{self, Cell, Content, KeyColumn, Keys, Kind, Piece, PrintedTable};
 use crate::source::Span;
 use crate::syntax::{self, Input};
 use crate::text::Text;
@@ -37,6 +37,18 @@ pub fn signature(table: &PrintedTable) -> Rc<Signature> {
 }
 
 impl Program {
+    /// Each name that reaches one definition from a prompt. Asking file by file for every table of a
+    /// large folder would take quadratic time.
+    pub fn unique_names(&self) -> FxHashMap<&str, GlobalId> {
+        let mut reached: FxHashMap<&str, Option<GlobalId>> = FxHashMap::default();
+        for (name, ids) in self.session_files().iter().flat_map(|&module| &self.module(module).names) {
+            let only: Option<GlobalId> = ids.first().copied().filter(|_| ids.len() == 1);
+            reached.entry(name).and_modify(|known| *known = None).or_insert(only);
+        }
+        reached.extend(self.module(SESSION).names.iter().map(|(name, ids)| (&**name, ids.first().copied())));
+        reached.into_iter().filter_map(|(name, id)| Some((name, id?))).collect()
+    }
+
     /// Gives each table all of its names, but for those that code has taken.
     pub(super) fn declare_printed(&mut self, module: ModuleId, tables: Vec<PrintedTable>) {
         let mut claims: FxHashMap<String, usize> = FxHashMap::default();
@@ -246,7 +258,7 @@ fn names(columns: &[String]) -> Rc<[Name]> {
 /// `2d4 wolves` as `{2d4} (2d4) wolves`.
 fn rolled_prose(text: &str, span: Span) -> Vec<Part> {
     let (mut parts, mut done) = (Vec::new(), 0);
-    for (range, dice) in crate::dice::find_in_prose(text) {
+    for (range, dice) in document::dice_in_prose(text) {
         parts.push(Part::Text(text[done..range.start].into()));
         parts.push(Part::Hole(Operand { node: super::dice::constant(&dice, span), span }));
         parts.push(Part::Text(format!(" ({})", &text[range.clone()]).into()));
