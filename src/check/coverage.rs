@@ -70,21 +70,31 @@ fn totals(dice: &Dice) -> Option<Vec<Run>> {
 }
 
 impl Coverage<'_> {
-    /// Each range that is the right way round, with its row, by its lower end.
-    fn sorted(&self) -> Vec<(Run, usize)> {
-        let runs = self
-            .rows
-            .iter()
-            .enumerate()
-            .flat_map(|(row, keys)| keys.ranges.iter().map(move |range| (run_of(range), row)));
-        let mut runs: Vec<(Run, usize)> = runs.filter(|((low, high), _)| low <= high).collect();
+    /// Each range with its row, by its lower end.
+    fn sorted(&self, read: impl Fn(Run) -> Option<Run>) -> Vec<(Run, usize)> {
+        let mut runs: Vec<(Run, usize)> = Vec::new();
+        for (row, keys) in self.rows.iter().enumerate() {
+            runs.extend(keys.ranges.iter().filter_map(|range| Some((read(run_of(range))?, row))));
+        }
         runs.sort();
         runs
     }
 
+    /// A warning for dice too small to be meant, which rows for modifiers cannot explain: they never
+    /// pass the first row, or the rows fill a d100.
+    pub fn small_die(&self) -> Option<Diagnostic> {
+        let keys: Vec<(Run, usize)> = self.sorted(Some);
+        let (&((lowest, first_end), _), &((_, highest), _)) = (keys.first()?, keys.last()?);
+        let most: i64 = self.dice.as_ref().filter(|_| !self.is_modified)?.max().ok()??.small()?;
+        let is_small: bool = (most < first_end && keys.len() > 1) || (most <= 20 && highest == 100);
+        let die: String = fitting_die(lowest, highest).filter(|_| is_small && most >= lowest)?;
+        let message = format!("{} never rolls above {most}: its rows fit `{die}`", self.subject);
+        Some(Diagnostic::warning("die-mismatch", message).at(self.header).hint(format!("roll `{die}`")))
+    }
+
     pub fn check_overlaps(&self, found: &mut Vec<Diagnostic>) {
         let mut furthest: Option<(i64, usize)> = None;
-        for ((low, high), row) in self.sorted() {
+        for ((low, high), row) in self.sorted(|(low, high)| (low <= high).then_some((low, high))) {
             if let Some((reach, other)) = furthest.filter(|&(reach, _)| reach >= low) {
                 let warning = Diagnostic::warning(
                     "overlap",
@@ -100,7 +110,11 @@ impl Coverage<'_> {
     }
 
     pub fn check_gaps(&self, sources: &Sources, found: &mut Vec<Diagnostic>) {
-        let (keys, Some(mut totals)) = (self.sorted(), self.dice.as_ref().and_then(totals)) else { return };
+        // A reversed range has a warning of its own, so it counts here as it was meant.
+        let keys: Vec<(Run, usize)> = self.sorted(|(low, high)| Some((low.min(high), low.max(high))));
+        let Some(mut totals) = self.dice.as_ref().map_or(Some(vec![(i64::MIN, i64::MAX)]), totals) else {
+            return;
+        };
         let (Some(&((lowest, _), _)), Some(highest)) =
             (keys.first(), keys.iter().map(|((_, high), _)| *high).max())
         else {

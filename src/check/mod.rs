@@ -3,10 +3,12 @@
 mod coverage;
 mod printed;
 mod recursion;
+mod unparsed;
 mod written;
 
 use crate::diagnostic::Diagnostic;
 use crate::resolve::{ModuleId, Origin, Program, Purpose, TopStatement};
+use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 
 /// The faults, by file and place.
@@ -20,11 +22,16 @@ pub fn check(program: &mut Program, paths: &[PathBuf]) -> Vec<Diagnostic> {
         }
     }
     program.use_in_session(&modules);
+    program.settle();
+    let unparsed: FxHashSet<String> = unparsed::names(program);
     for &module in &modules {
         check_module(program, module, &mut found);
     }
     program.settle();
     found.append(&mut program.problems);
+    found.retain(|fault| {
+        fault.code != "unknown-name" || !unparsed.contains(program.sources.slice(fault.span))
+    });
     found.extend(recursion::endless(program, &modules));
     found.sort_by(|left, right| (left.span, &left.message).cmp(&(right.span, &right.message)));
     found.dedup_by(|left, right| left.span == right.span && left.message == right.message);
@@ -41,7 +48,9 @@ fn check_module(program: &mut Program, module: ModuleId, found: &mut Vec<Diagnos
         }
     }
     for id in globals {
-        found.extend(program.thunk(id).1);
+        // Kept together, since their number is what stops the costly search for misspellings.
+        let faults: Vec<Diagnostic> = program.thunk(id).1;
+        program.problems.extend(faults);
         let global = program.global(id);
         match &global.origin {
             Origin::Printed(table) => printed::check(table, &global.name, &program.sources, found),

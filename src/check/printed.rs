@@ -1,11 +1,13 @@
 //! Warnings about tables printed in documents.
 
 use super::coverage::Coverage;
-use super::written::never_chosen;
+use super::written::{is_never_positive, never_chosen};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::dice::{self, Dice};
-use crate::document::{Content, KeyColumn, Kind, PrintedTable};
+use crate::document::{Cell, Content, KeyColumn, Kind, Piece, PrintedTable};
 use crate::source::Sources;
+use crate::syntax::ast::Statement;
+use crate::syntax::{self, Input};
 
 pub fn check(table: &PrintedTable, name: &str, sources: &Sources, found: &mut Vec<Diagnostic>) {
     found.extend(table.warnings.iter().cloned());
@@ -22,11 +24,7 @@ pub fn check(table: &PrintedTable, name: &str, sources: &Sources, found: &mut Ve
             }
         }
         Kind::Weighted { weights, .. } => {
-            // A dash is how a book says that a row is meant not to come up.
-            let zeros = weights.iter().filter(|cell| {
-                matches!(&cell.content, Content::Number(weight) if weight.is_zero())
-                    && cell.text.contains('0')
-            });
+            let zeros = weights.iter().filter(|cell| is_always_zero(cell));
             found.extend(zeros.map(|cell| never_chosen(&subject, cell.span)));
         }
         Kind::Unreadable(why) => {
@@ -38,6 +36,20 @@ pub fn check(table: &PrintedTable, name: &str, sources: &Sources, found: &mut Ve
     }
 }
 
+fn is_always_zero(weight: &Cell) -> bool {
+    match &weight.content {
+        // A dash is how a book says that a row is meant not to come up.
+        Content::Number(number) => number.is_zero() && weight.text.contains(char::is_numeric),
+        Content::Pieces(pieces) => match &pieces[..] {
+            [Piece::Code { code, start }] => syntax::parse(Input::plain(code, *start)).is_ok_and(
+                |statements| matches!(&statements[..], [Statement::Expr(expr)] if is_never_positive(expr)),
+            ),
+            _ => false,
+        },
+        Content::Broken(_) => false,
+    }
+}
+
 fn check_column(
     table: &PrintedTable,
     column: &KeyColumn,
@@ -45,7 +57,6 @@ fn check_column(
     sources: &Sources,
     found: &mut Vec<Diagnostic>,
 ) {
-    let mut any_reversed = false;
     for keys in &column.keys {
         for (low, high) in
             keys.ranges.iter().filter_map(|range| range.low.zip(range.high)).filter(|(low, high)| low > high)
@@ -55,14 +66,9 @@ fn check_column(
                 format!("the key `{low}-{high}` runs backwards, so its row never comes up"),
             );
             found.push(warning.at(keys.span).hint(format!("write `{high}-{low}`")));
-            any_reversed = true;
         }
     }
-    let dice: Option<Dice> = dice::find_in_prose(&column.total)
-        .pop()
-        .filter(|_| !column.parameters.is_empty())
-        .map(|(_, dice)| dice)
-        .or_else(|| dice::parse(&column.total).ok());
+    let dice: Option<Dice> = dice::parse(&column.dice).ok();
     let is_modified = !column.parameters.is_empty() || dice.as_ref().is_some_and(|dice| !dice.is_bare());
     let coverage = Coverage {
         subject,
@@ -73,7 +79,6 @@ fn check_column(
         row_spans: table.rows.iter().map(|row| row.span).collect(),
     };
     coverage.check_overlaps(found);
-    if !any_reversed {
-        coverage.check_gaps(sources, found);
-    }
+    coverage.check_gaps(sources, found);
+    found.extend(coverage.small_die());
 }

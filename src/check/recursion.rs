@@ -1,6 +1,6 @@
-//! Functions and tables that call themselves whichever way they go.
+//! Functions, tables and values that need themselves whichever way they go.
 
-use crate::code::{Binary, Body, Function, GlobalId, Node, Part, Statement, Table};
+use crate::code::{Binary, Body, Choice, Function, GlobalId, Node, Part, Statement, Table};
 use crate::diagnostic::Diagnostic;
 use crate::resolve::{ModuleId, Origin, Program};
 use crate::stack;
@@ -17,18 +17,23 @@ pub fn endless(program: &mut Program, modules: &[ModuleId]) -> Vec<Diagnostic> {
     let ids: Vec<GlobalId> =
         modules.iter().flat_map(|&module| program.module(module).globals.clone()).collect();
     let mut suspects: FxHashMap<GlobalId, Rc<Function>> = FxHashMap::default();
+    let mut values: FxHashSet<GlobalId> = FxHashSet::default();
     for &id in &ids {
-        if let Body::Node(Node::Closure(function)) = &program.thunk(id).0.body
-            && (function.table().is_some() || !uses_exit)
-        {
-            suspects.insert(id, function.clone());
+        let thunk: Rc<Function> = program.thunk(id).0;
+        match &thunk.body {
+            Body::Node(Node::Closure(function)) if function.table().is_none() && uses_exit => {}
+            Body::Node(Node::Closure(function)) => _ = suspects.insert(id, function.clone()),
+            _ => {
+                suspects.insert(id, thunk);
+                values.insert(id);
+            }
         }
     }
     let mut waiting: Vec<GlobalId> = ids.clone();
     let mut blocked: FxHashMap<GlobalId, Vec<GlobalId>> = FxHashMap::default();
     while let Some(id) = waiting.pop() {
         let Some(function) = suspects.get(&id) else { continue };
-        let mut search = Search { suspects: &suspects, blockers: FxHashSet::default() };
+        let mut search = Search { suspects: &suspects, values: &values, blockers: FxHashSet::default() };
         if search.body_ends(&function.body) {
             suspects.remove(&id);
             waiting.extend(blocked.remove(&id).into_iter().flatten());
@@ -44,17 +49,23 @@ pub fn endless(program: &mut Program, modules: &[ModuleId]) -> Vec<Diagnostic> {
     };
     let warnings = ids.into_iter().filter(in_loop).map(|id| {
         let global = program.global(id);
-        let warning = Diagnostic::warning(
-            "endless-recursion",
-            format!("`{}` can never finish: every way through it leads to another call", global.name),
-        );
-        warning.at(global.span).hint("give it a row or a case that does not roll again")
+        let (why, hint): (&str, &str) = match values.contains(&id) {
+            true => ("working it out needs a value that is not ready", "define it without using itself"),
+            false => (
+                "every way through it leads to another call",
+                "give it a row or a case that does not roll again",
+            ),
+        };
+        let message: String = format!("`{}` can never finish: {why}", global.name);
+        Diagnostic::warning("endless-recursion", message).at(global.span).hint(hint)
     });
     warnings.collect()
 }
 
 struct Search<'a> {
     suspects: &'a FxHashMap<GlobalId, Rc<Function>>,
+    /// The definitions that are worked out when named, not when called.
+    values: &'a FxHashSet<GlobalId>,
     /// The suspects that were found in the way.
     blockers: FxHashSet<GlobalId>,
 }
@@ -69,7 +80,15 @@ impl Search<'_> {
     }
 
     fn table_ends(&mut self, table: &Table) -> bool {
-        table.rows.is_empty() || table.rows.iter().any(|row| self.ends(&row.result))
+        let reachable: Vec<usize> = match &table.choice {
+            Choice::Lookup(lookup) => lookup.keys.iter().map(|key| key.row).chain(table.fallback()).collect(),
+            Choice::Weighted { weights, .. } => (0..table.rows.len())
+                .filter(|&row| !weights.get(row).is_some_and(|weight| matches!(weight.node, Node::Int(0))))
+                .collect(),
+            Choice::Data { .. } | Choice::Unreadable(_) => Vec::new(),
+            _ => (0..table.rows.len()).collect(),
+        };
+        reachable.is_empty() || reachable.into_iter().any(|row| self.ends(&table.rows[row].result))
     }
 
     fn all_end<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> bool {
@@ -79,6 +98,10 @@ impl Search<'_> {
     /// False only if evaluating the node is sure to call a suspect.
     fn ends(&mut self, node: &Node) -> bool {
         match node {
+            Node::Global(id, _) if self.values.contains(id) && self.suspects.contains_key(id) => {
+                self.blockers.insert(*id);
+                false
+            }
             Node::Call(call) => match call.callee {
                 Node::Global(id, _) if self.suspects.contains_key(&id) && call.options.is_empty() => {
                     self.blockers.insert(id);

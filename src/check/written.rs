@@ -34,10 +34,8 @@ pub fn check(whole: &Expr, name: Option<&str>, sources: &Sources, found: &mut Ve
             .map_or("this table".to_owned(), |name| format!("the table `{name}`"));
         match table {
             Table::Weighted(rows) => {
-                let zeros = rows
-                    .iter()
-                    .flat_map(|row| &row.guards)
-                    .filter(|weight| constant(weight).is_some_and(|weight| weight <= Number::ZERO));
+                let zeros =
+                    rows.iter().flat_map(|row| &row.guards).filter(|weight| is_never_positive(weight));
                 // `(1-3)` has an error of its own.
                 found.extend(
                     zeros
@@ -52,8 +50,15 @@ pub fn check(whole: &Expr, name: Option<&str>, sources: &Sources, found: &mut Ve
     });
 }
 
+pub fn is_never_positive(weight: &Expr) -> bool {
+    constant(weight).is_some_and(|weight| weight <= Number::ZERO)
+}
+
 fn is_dashed(expr: &Expr) -> bool {
-    matches!(&expr.kind, Kind::Binary(Binary::Arithmetic(Arithmetic::Subtract), left, right) if [left, right].iter().all(|side| matches!(side.kind, Kind::Number(_) | Kind::Padded(_))))
+    let Kind::Binary(Binary::Arithmetic(Arithmetic::Subtract), left, right) = &expr.kind else {
+        return false;
+    };
+    [left, right].iter().all(|side| matches!(side.kind, Kind::Number(_) | Kind::Padded(_)))
 }
 
 /// The value of arithmetic that does not depend on anything.
@@ -135,7 +140,11 @@ fn check_lookup(subject: String, total: &Expr, rows: &[Row], sources: &Sources, 
     let coverage =
         Coverage { subject, header: total.span, dice, is_modified, rows: &keys, row_spans: Vec::new() };
     coverage.check_overlaps(found);
-    if is_all_known {
+    // Single keys looked up by name, such as coin values, need not be neighbours.
+    let has_ranges: bool = keys.iter().flat_map(|keys| &keys.ranges).any(|range| range.low != range.high);
+    if is_all_known && (coverage.dice.is_some() || (has_ranges && matches!(total.bare().kind, Kind::Name(_))))
+    {
         coverage.check_gaps(sources, found);
+        found.extend(coverage.small_die());
     }
 }
