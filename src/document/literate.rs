@@ -10,7 +10,7 @@ const TAGS: [&str; 3] = ["tablescript", "tbl", "dallycot"];
 
 #[derive(Clone, Debug)]
 pub struct Code {
-    /// The file with all that is not code blanked to spaces, so that spans need no mapping.
+    /// The file with all that is not code blanked, so that spans need no mapping.
     pub text: String,
     pub blocks: Vec<CodeBlock>,
 }
@@ -41,7 +41,9 @@ pub fn tangle(file: &SourceFile) -> Result<Code, Diagnostic> {
                 let Some((fence, block)) = &mut open else { continue };
                 fence.code_end = fence.code_end.max(bytes.end);
                 if let Some(block) = block {
-                    blank_up_to(&mut code.text, source, bytes.start);
+                    blank_up_to(&mut code.text, source, block.bytes.start, ' ');
+                    // The lexer drops a `\r` even in a string, which must not gain a quote's or list's margin.
+                    blank_up_to(&mut code.text, source, bytes.start, '\r');
                     code.text.push_str(source.get(code.text.len()..bytes.end).unwrap_or(""));
                     block.bytes.end = fence.code_end;
                 }
@@ -54,13 +56,13 @@ pub fn tangle(file: &SourceFile) -> Result<Code, Diagnostic> {
             _ => {}
         }
     }
-    blank_up_to(&mut code.text, source, source.len());
+    blank_up_to(&mut code.text, source, source.len(), ' ');
     Ok(code)
 }
 
-fn blank_up_to(code: &mut String, source: &str, end: usize) {
+fn blank_up_to(code: &mut String, source: &str, end: usize, blank: char) {
     let skipped: &[u8] = source.as_bytes().get(code.len()..end).unwrap_or(&[]);
-    code.extend(skipped.iter().map(|&byte| if byte == b'\n' { '\n' } else { ' ' }));
+    code.extend(skipped.iter().map(|&byte| if byte == b'\n' { '\n' } else { blank }));
 }
 
 fn unclosed(file: &SourceFile, fence: &Fence) -> Diagnostic {
