@@ -19,7 +19,7 @@ pub struct TableInfo {
     pub file: Option<String>,
     /// Its first line, from 1.
     pub line: usize,
-    /// What is rolled or looked up. `None` if its rows are weighted, or it is data.
+    /// What is rolled or looked up. `None` if its rows are weighted or equal, or it is data.
     pub dice: Option<String>,
     /// `None` if its rows are the items of a collection that is worked out on each roll.
     pub rows: Option<usize>,
@@ -27,6 +27,8 @@ pub struct TableInfo {
     pub parameters: Vec<String>,
     /// How many of the parameters have no default.
     pub required: usize,
+    /// Its rows are equally likely.
+    pub is_equal: bool,
     /// It is printed data, which cannot be rolled.
     pub is_data: bool,
     /// Why it cannot be rolled, if it is data or could not be read.
@@ -136,6 +138,7 @@ impl Engine {
             rows: None,
             parameters: signature.parameters.iter().map(|name| name.to_string()).collect(),
             required: signature.required,
+            is_equal: false,
             is_data: false,
             fault: None,
             id,
@@ -151,13 +154,15 @@ impl Engine {
                     }
                     Printed::Data { why, .. } => (info.is_data, info.fault) = (true, Some(why.clone())),
                     Printed::Unreadable(why) => info.fault = Some(why.message.clone()),
-                    Printed::Weighted { .. } | Printed::Equal => {}
+                    Printed::Equal => info.is_equal = true,
+                    Printed::Weighted { .. } => {}
                 }
             }
             Origin::Code(expr) | Origin::Library(expr, _) => {
                 if let Kind::Function(function) = &expr.kind
                     && let Body::Table(table) = &function.body
                 {
+                    info.is_equal = matches!(table, Table::Equal(_));
                     (info.rows, info.dice) = match table {
                         Table::Weighted(rows) => (Some(rows.len()), None),
                         Table::Lookup(total, rows) => {
