@@ -33,6 +33,11 @@ impl Field {
         self.cell.text.is_empty()
     }
 
+    /// Whether it is blank or dashes, as for a row that is never rolled.
+    pub fn is_keyless(&self) -> bool {
+        self.key.as_ref().is_some_and(|key| key.ranges.is_empty())
+    }
+
     /// The first number of its key.
     pub fn number(&self) -> Option<i64> {
         self.key.as_ref()?.first()

@@ -20,8 +20,9 @@ pub fn opening(line: &str) -> Option<usize> {
     let mut tags = line.match_indices('<').map(|(at, _)| at).filter(|&at| !line[at..].starts_with("</"));
     let start: usize = tags.find(|&at| tag_name(&line[at..]) == "table")?;
     let is_in_code = || -> bool { line[..start].matches('`').count() % 2 == 1 };
-    (line.starts_with('<') || (!is_in_code() && tags.any(|at| tag_name(&line[at..]) == "tr")))
-        .then_some(start)
+    let has_rows: bool =
+        tags.next().is_some_and(|at| STRUCTURE[1..].contains(&tag_name(&line[at..]).as_str()));
+    (line.starts_with('<') || (has_rows && !is_in_code())).then_some(start)
 }
 
 struct Written {

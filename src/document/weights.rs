@@ -17,7 +17,8 @@ pub fn find(grid: &Grid, headers: &[Header], origin: Origin) -> Option<(usize, K
         _ => None,
     })?;
     let decimal_comma: bool = origin == Origin::Spreadsheet { decimal_comma: true };
-    let in_percent: bool = grid.column(position).all(|field| field.text().ends_with('%'));
+    let in_percent: bool =
+        grid.column(position).all(|field| field.text().ends_with('%') || field.is_keyless());
     let mut weights: Vec<Cell> = (grid.column(position))
         .map(|field| Cell { content: weight(field, decimal_comma, in_percent), ..field.cell.clone() })
         .collect();
@@ -74,7 +75,7 @@ fn weight(field: &Field, decimal_comma: bool, in_percent: bool) -> Content {
             "write one, or `0` for a row that is never rolled",
         );
     }
-    if field.key.as_ref().is_some_and(|key| key.ranges.is_empty()) {
+    if field.is_keyless() {
         return Content::Number(Number::ZERO);
     }
     let written: &str = if in_percent { field.text().trim_end_matches('%').trim_end() } else { field.text() };
