@@ -7,6 +7,7 @@ mod mutation;
 mod names;
 mod spreadsheets;
 
+use super::table::Row;
 use super::*;
 use crate::source::{SourceFile, Sources};
 use std::rc::Rc;
