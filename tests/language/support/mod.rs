@@ -1,0 +1,4 @@
+//! What the tests share.
+
+pub mod enumerate;
+pub mod world;
