@@ -1,6 +1,9 @@
 //! The language, tested in process through the public API.
 
 mod cases;
+mod diagnostics;
+mod embedding;
+mod encodings;
 mod fairness;
 mod seeds;
 mod support;
