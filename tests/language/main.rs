@@ -5,5 +5,6 @@ mod diagnostics;
 mod embedding;
 mod encodings;
 mod fairness;
+mod properties;
 mod seeds;
 mod support;
