@@ -1,0 +1,35 @@
+//! Argument files, `@FILE`.
+
+use crate::support::{Folder, run};
+
+#[test]
+fn a_file_holds_options_files_and_expressions() {
+    let folder = Folder::new().with("night", "# Tonight\n--rolls 2,4,1,5\n\nwilds.tbl\nbeast\n3d6 + 1\n");
+    folder.run("roll @night").prints("boar\n3d6+1 11\n");
+}
+
+#[test]
+fn it_stands_where_it_is_named() {
+    let folder = Folder::new().with("middle", "2d1 3d1\r\n@inner\r\n").with("inner", "\u{feff}4d1");
+    folder.run("roll -r d1 @middle 5d1").prints("1\n2\n3\n4\n5\n");
+}
+
+#[test]
+fn an_entry_may_take_several_lines() {
+    let folder = Folder::new().with("entries", "table t :> (\n  (1) : \"two words\"\n)\nt\n\"{t}!\"\n");
+    folder.run("roll @entries").prints("two words\ntwo words!\n");
+}
+
+#[test]
+fn odds_takes_one_too() {
+    Folder::new()
+        .with("dice", "--format json\nd2\n")
+        .run("odds @dice")
+        .prints(&run("odds --format json d2").output());
+}
+
+#[test]
+fn a_missing_or_circular_file_is_bad_usage() {
+    run("roll @lost").complains(2, &["lost"]);
+    Folder::new().with("circle", "@circle").run("roll @circle").complains(2, &["circle"]);
+}

@@ -1,0 +1,13 @@
+//! The command line, tested through the built program.
+
+mod arguments;
+mod batches;
+mod formats;
+mod list;
+mod odds;
+mod piped_entries;
+mod roll;
+mod run;
+mod streams;
+mod support;
+mod usage;
