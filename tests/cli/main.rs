@@ -10,4 +10,6 @@ mod roll;
 mod run;
 mod streams;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod usage;
