@@ -58,7 +58,7 @@ fn deep_values_are_compared_shown_and_dropped() {
 
 #[test]
 fn huge_requests_are_refused_before_the_work() {
-    let million_digits = "10 ^ 1_000_001|2 ^ 10 ^ 18|factorial(205_023)|fibonacci(4_784_974)|binomial(10 ^ 9, 10 ^ 8)|\
+    let million_digits = "10 ^ 1_000_000|2 ^ 10 ^ 18|factorial(205_023)|fibonacci(4_784_974)|binomial(10 ^ 9, 10 ^ 8)|\
         exp(10 ^ 9)|1e1000001|parse-number(\"1e9999999999\")";
     let long_text = "string-multiply(\"ab\", 10 ^ 9)|pad-left(\"a\", 10 ^ 12)|\
         replace(string-multiply(\"a\", 100_000), \"a\", string-multiply(\"b\", 100_000))|\
@@ -72,6 +72,7 @@ fn huge_requests_are_refused_before_the_work() {
         (long_text, "256 MiB"),
         (many_items, "20 million items"),
         (endless, "never ends"),
+        ("dice:parse(string-multiply(\"d6+\", 1_000_000))", "limit of 500,000"),
         ("10000001d6|roll((10 ^ 8)d6)|dice:parse(\"99999999d6\")", "10 million dice"),
     ];
     for (requests, limit) in groups {

@@ -59,8 +59,8 @@ mod tests {
         let edges = [i64::MIN, i64::MIN + 1, -2, -1, 0, 1, 2, i64::MAX - 1, i64::MAX];
         let operand = |node| Operand { node, span: Span::NONE };
         for constant in &edges[1..8] {
-            let comparisons: [(_, fn(&i64, &i64) -> bool); 6] = [
-                (Less, i64::lt),
+            let comparisons = [
+                (Less, i64::lt as fn(&i64, &i64) -> bool),
                 (LessOrEqual, i64::le),
                 (Equal, i64::eq),
                 (NotEqual, i64::ne),

@@ -8,6 +8,7 @@ use crate::number::Number;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
+const MAX_PARTS: usize = 500_000;
 const MAX_DEPTH: usize = 1_000;
 
 /// The operator that a character stands for in printed dice.
@@ -78,6 +79,12 @@ pub fn parse(text: &str) -> Result<Dice, Diagnostic> {
     };
     loop {
         parser.value()?;
+        if parser.steps.len() + parser.waiting.len() > MAX_PARTS {
+            return Err(Diagnostic::limit(format!(
+                "`{}` passes the limit of 500,000 dice, numbers and signs",
+                excerpt(text)
+            )));
+        }
         if !parser.operator()? {
             break;
         }
@@ -118,7 +125,7 @@ impl Parser<'_> {
 
     /// Reads signs and open parentheses, then dice or a number.
     fn value(&mut self) -> Result<(), Diagnostic> {
-        while let Some(sign) = self.peek() {
+        while let Some(sign) = self.peek().filter(|_| self.waiting.len() <= MAX_PARTS) {
             match operator(sign) {
                 Some(Step::Add) => {}
                 Some(Step::Sub) => self.waiting.push(Some(Step::Neg)),

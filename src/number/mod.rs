@@ -15,7 +15,7 @@ mod trigonometry;
 pub use trigonometry::AngleUnit;
 
 use crate::diagnostic::Diagnostic;
-use dashu_base::{BitTest, Sign};
+use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use std::borrow::Cow;
@@ -43,7 +43,14 @@ impl Number {
 
     /// Refuses a number past the size limit.
     pub fn checked(ratio: RBig) -> Result<Number, Diagnostic> {
-        if ratio.numerator().bit_len().max(ratio.denominator().bit_len()) > MAX_BITS {
+        let is_too_long = |part: &UBig| -> bool {
+            part.bit_len() > MAX_BITS
+                || (part.bit_len() == MAX_BITS && *part >= UBig::from(10u8).pow(MAX_DIGITS))
+        };
+        let is_near_limit: bool = ratio.numerator().bit_len().max(ratio.denominator().bit_len()) >= MAX_BITS;
+        if is_near_limit
+            && (is_too_long(&ratio.numerator().unsigned_abs()) || is_too_long(ratio.denominator()))
+        {
             return Err(too_many_digits());
         }
         Ok(Number::from(ratio))

@@ -89,7 +89,7 @@ fn arms_keep_the_rule_of_tincture() {
         _ => None,
     };
     let mut layered = 0;
-    for arms in json_lines("roll examples/heraldry.tbl 'arms()' -n 2000 --seed 1") {
+    for arms in json_lines("roll examples/heraldry.tbl arms -n 2000 --seed 1") {
         let blazon = arms.as_str().unwrap().to_lowercase();
         let (field, rest) = blazon.split_once(", ").unwrap();
         for phrase in rest.split(", ") {
@@ -110,7 +110,7 @@ fn arms_keep_the_rule_of_tincture() {
 
 #[test]
 fn two_hundred_townsfolk_fill_a_spreadsheet() {
-    let command = "tablescript roll examples/npcs.tbl 'npc()' -n 200 --unique=name --format csv --seed 1";
+    let command = "tablescript roll examples/npcs.tbl npc -n 200 --unique=name --format csv --seed 1";
     let output = Folder::new().output(command);
     let mut sheet = csv::Reader::from_reader(output.as_bytes());
     assert_eq!(
