@@ -1,6 +1,6 @@
 //! Each stated limit is met with an error that names it, and what lies within the limits works.
 
-use tablescript::{Engine, ErrorKind, Host, Interrupter, Progress};
+use tablescript::{Engine, ErrorKind, Host, Interrupter, Method, OddsOptions, Progress};
 
 fn eval(engine: &mut Engine, code: &str) -> Result<String, String> {
     let result = engine.eval(code).map_err(|error| error.messages()[0].text.clone())?;
@@ -65,8 +65,7 @@ fn huge_requests_are_refused_before_the_work() {
         string-join(string-multiply(\"a\", 100_000), 1..100_000)";
     let many_items = "vector(1..10 ^ 9)|times(10 ^ 9, d6)|shuffle(1..10 ^ 9)|sort(1..10 ^ 9)|take(1.., 10 ^ 9)|\
         abs @ 1..10 ^ 9|tally(1..10 ^ 9)|draw(1..10 ^ 12, 10 ^ 9)|flatten(<1..10 ^ 9>)|product(1..10 ^ 9)";
-    let endless =
-        "sum(1..)|length(1..)|last(1..)|sort(evens)|each(abs, 1..)|pick(1..)|max(1..)|0 << max << 1..";
+    let endless = "sum(1..)|length(1..)|last(1..)|sort(evens)|sum(primes)|each(abs, 1..)|pick(1..)|max(1..)|0 << max << 1..";
     let groups = [
         (million_digits, "a million digits"),
         (long_text, "256 MiB"),
@@ -86,6 +85,30 @@ fn huge_requests_are_refused_before_the_work() {
                 "{request}: {outcome:.80?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_stream_grown_at_its_end_is_read_in_linear_steps() {
+    for growth in ["s ::: <n>", "s <:: n"] {
+        let mut engine = Engine::new();
+        engine.set_max_steps(Some(1_000_000));
+        let code =
+            format!("grow(s, n) :> ( (n = 0) : s ( ) : grow({growth}, n - 1) ); sum(grow([], 20_000))");
+        assert_eq!(eval(&mut engine, &code).as_deref(), Ok("200010000"));
+    }
+}
+
+#[test]
+fn hopeless_exact_odds_are_refused_long_before_the_budget_is_spent() {
+    let mut engine = Engine::new();
+    engine.set_max_steps(Some(100_000_000));
+    let mut exact = OddsOptions::default();
+    exact.method = Method::Exact;
+    for code in ["length(unique(times(60, d365)))", "1000000d1000000"] {
+        let expression = engine.prepare(code).unwrap().unwrap();
+        let error = engine.odds(&expression, exact).map(drop).unwrap_err();
+        assert!(error.to_string().contains("past the limit on work"), "{code}: {error}");
     }
 }
 

@@ -177,7 +177,7 @@ impl Machine {
                 return Ok(Worked::Same(self.stream_of(rest)));
             }
             Thunk::Items(items) => self.next(items)?,
-            Thunk::Join(items, rest) => match self.next(items)? {
+            Thunk::Join(items, rest) => match self.next_of_join(items, rest)? {
                 // Given away whole if it is not shared, so that it can be taken over.
                 None if Rc::strong_count(rest) == 1 => {
                     return Ok(Worked::Same(std::mem::replace(rest, Stream::new(Link::End))));
@@ -204,6 +204,18 @@ impl Machine {
             Thunk::Zip(all) => self.next_of_each(all)?,
         };
         Ok(Worked::Link(item.map_or(Link::End, |item| Link::Item(item, self.lazy(thunk.clone())))))
+    }
+
+    /// Turns `(a ::: b) ::: c` into `a ::: (b ::: c)` first, or each item would pass through every join.
+    fn next_of_join(&mut self, items: &mut Cursor, rest: &mut Rc<Stream>) -> Outcome<Option<Value>> {
+        while let Cursor::Stream(cell) = items
+            && let Some(Link::Waiting(waiting)) = Rc::get_mut(cell).map(|cell| cell.link.get_mut())
+            && let Thunk::Join(first, second) = &waiting.0
+        {
+            *rest = self.lazy(Thunk::Join(Cursor::Stream(second.clone()), rest.clone()));
+            *items = first.clone();
+        }
+        self.next(items)
     }
 
     /// One item of a zip.

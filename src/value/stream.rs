@@ -100,10 +100,12 @@ impl Cursor {
         match &*stream.link.borrow() {
             Link::Item(_, rest) => endless(&Cursor::Stream(rest.clone())),
             Link::Waiting(waiting) => match &waiting.0 {
-                Thunk::Items(items)
-                | Thunk::Map { items, .. }
-                | Thunk::Filter { items, .. }
-                | Thunk::Join(items, _) => endless(items),
+                Thunk::Items(items) | Thunk::Map { items, .. } | Thunk::Filter { items, .. } => {
+                    endless(items)
+                }
+                Thunk::Join(items, rest) => [items, &Cursor::Stream(rest.clone())]
+                    .iter()
+                    .any(|part| part.is_endless_within(levels / 2)),
                 Thunk::Zip(all) => all.iter().all(|items| items.is_endless_within(levels / 4)),
                 Thunk::Code { .. } => false,
             },

@@ -131,17 +131,17 @@ fn a_function_that_needs_no_arguments_is_called_by_its_bare_name() {
 
 #[test]
 fn a_sum_that_the_shell_has_split_is_refused() {
-    run("roll 2d6 -1").fails(1, &["'2d6 -1'"]);
-    run("odds 2d6 + 1").fails(1, &["'2d6 + 1'"]);
+    run("roll 2d6 -1").complains(1, &["'2d6 -1'"]);
+    run("odds 2d6 + 1").complains(1, &["'2d6 + 1'"]);
 }
 
 #[test]
 fn zeros_on_percentile_dice_are_explained() {
-    run("roll d% --rolls 00").fails(1, &["has rolled 100"]);
+    run("roll d% --rolls 00").complains(1, &["has rolled 100"]);
 }
 
 #[test]
 fn a_mistyped_heading_gets_the_nearest_name() {
     let folder = Folder::new().with("fen.md", "## Swamp encounters\n\n| d2 | Foe |\n|-|-|\n| 1-2 | eels |\n");
-    folder.run("roll fen.md 'Swamp encounter'").fails(1, &["no table called", "`swamp-encounters`"]);
+    folder.run("roll fen.md 'Swamp encounter'").complains(1, &["no table called", "`swamp-encounters`"]);
 }

@@ -85,14 +85,14 @@ fn faults_in_code() {
         ("x := 1;\ny := y + x;", "endless-recursion:2"),
         ("f() :> (\nspare := 1;\n2)", "unused-name:2"),
         ("\nprint(random(6))", "random-from-zero:2"),
-("\nprint(times(5, (d4)d6), times(5, { (d4)d6 }), roll((d4)d6))", "rolled-once:2"),
+        ("\nprint(times(5, (d4)d6), times(5, { (d4)d6 }), roll((d4)d6))", "rolled-once:2"),
     ]);
 }
 
 #[test]
 fn every_error_is_reported() {
     assert_scripts(&[
-("a := 1 +;\nb := (2;\nc := nope;", "syntax:1 unfinished:2 unknown-name:3"),
+        ("a := 1 +;\nb := (2;\nc := nope;", "SYNTAX:1 UNFINISHED:2 UNKNOWN-NAME:3"),
         ("f(x) :> nope;\nf := 3;", "UNKNOWN-NAME:1 DEFINED-TWICE:2"),
         ("f(x) :> x;\nf(1, 2);\nnope;", "ARGUMENTS:2 UNKNOWN-NAME:3"),
         ("x := 1 +;\ny := 2;\nz := 3 3;", "SYNTAX:1 SYNTAX:3"),

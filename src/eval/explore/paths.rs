@@ -9,6 +9,9 @@ use dashu_int::UBig;
 
 /// What a replay costs beyond the steps that it takes.
 const STEPS_PER_PATH: u64 = 12;
+const PATHS_BETWEEN_ESTIMATES: u64 = 100_000;
+/// The estimate is rough, so counting stops early only if it is this many times the steps that are left.
+const HOPELESS: f64 = 1e4;
 /// Bounds the memory that endings and calls take.
 pub const MOST_KEPT: usize = 3_000_000;
 
@@ -51,6 +54,12 @@ impl Level {
 
     fn has_trail_ahead(&self) -> bool {
         self.position < self.trail.len()
+    }
+
+    /// The paths in all, if each option of the forks that have not yet moved leads to as many as have been taken.
+    fn estimated_paths(&self, taken: u64) -> f64 {
+        let unmoved = self.trail.iter().take_while(|fork| fork.taken == 0);
+        unmoved.map(|fork| fork.options as f64).product::<f64>() * taken as f64
     }
 
     /// Moves to the next path, if there is one.
@@ -140,8 +149,14 @@ impl Machine {
         &mut self,
         mut path: impl FnMut(&mut Machine) -> Outcome<usize>,
     ) -> Outcome<Counter> {
-        let mut counter = Counter::default();
+        let (mut counter, mut paths): (Counter, u64) = Default::default();
         loop {
+            paths += 1;
+            if paths.is_multiple_of(PATHS_BETWEEN_ESTIMATES)
+                && self.explorer().level().estimated_paths(paths) > HOPELESS * self.budget_left() as f64
+            {
+                return Err(Signal::OverBudget.into());
+            }
             let ended = match path(self).map_err(|stop| *stop.0) {
                 Ok(ending) => Ok(ending),
                 Err(Reason::Signal(Signal::EndsAs(tally))) => Err(tally),
