@@ -70,17 +70,28 @@ impl Joined {
 }
 
 impl Text {
-    #[inline(always)]
     pub fn new(text: impl AsRef<str> + Into<Box<str>>) -> Rc<Text> {
-        if text.as_ref().len() > INLINE {
-            return Text::of(Form::Flat(text.into()));
+        match ArrayString::from(text.as_ref()) {
+            Ok(inline) => Text::of(Form::Inline(inline)),
+            Err(_) => Text::of(Form::Flat(text.into())),
         }
-        // Filled in place, which saves copying it twice.
-        let mut short = Text::of(Form::Inline(ArrayString::new()));
-        if let Some(Text { form: Form::Inline(inline), .. }) = Rc::get_mut(&mut short) {
-            inline.push_str(text.as_ref());
+    }
+
+    /// `new`, in the allocation of the last short text that `spare` was given, if nothing holds that any more.
+    #[inline(always)]
+    pub fn recycled(text: &str, spare: &mut Rc<Text>) -> Rc<Text> {
+        if text.len() > INLINE {
+            return Text::new(text);
         }
-        short
+        match Rc::get_mut(spare) {
+            Some(Text { form: Form::Inline(inline), bytewise }) => {
+                inline.clear();
+                inline.push_str(text);
+                bytewise.set(None);
+            }
+            _ => *spare = Text::new(text),
+        }
+        spare.clone()
     }
 
     #[inline]

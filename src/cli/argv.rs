@@ -16,7 +16,16 @@ pub fn arrange(grammar: &Command, mut words: Vec<OsString>) -> Outcome<Vec<OsStr
     let mut index: usize = 0;
     while let Some(word) = words.get(index).filter(|&word| word != "--") {
         let text = word.to_string_lossy();
-        if text.starts_with('-') {
+        if let Some(when) = words
+            .get(index + 1)
+            .and_then(|next| next.to_str())
+            .filter(|next| When::from_str(next, true).is_ok())
+            && matches!(&*text, "-C" | "--color")
+        {
+            // Its value is optional, so clap would take the word for an expression.
+            let joined: OsString = format!("--color={when}").into();
+            words.splice(index..index + 2, [joined]);
+        } else if text.starts_with('-') {
             index += if takes_next_word(grammar, &text) { 2 } else { 1 };
         } else if let Some(path) = text.strip_prefix('@') {
             let inside: Vec<OsString> = argument_files.read(path)?;

@@ -36,6 +36,7 @@ use crate::code::{Function, GlobalId};
 use crate::resolve::Program;
 use crate::resolve::library::Entry;
 use crate::source::Span;
+use crate::text::Text;
 use crate::value::{Closure, Seed, Value};
 use std::rc::Rc;
 
@@ -75,6 +76,7 @@ pub struct Machine {
     natives: Vec<Native>,
     /// The text so far of each string or printed line that is being put together, outermost first.
     unfinished_text: String,
+    spare_text: Rc<Text>,
 
     /// Present while the odds are the source of chance.
     explorer: Option<Box<explore::Explorer>>,
@@ -122,6 +124,7 @@ impl Machine {
             find_native,
             natives: Vec::new(),
             unfinished_text: String::new(),
+            spare_text: Text::new(""),
             explorer: None,
             epoch: 1,
             journal: None,

@@ -163,7 +163,9 @@ impl Machine {
     pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
         self.with_text(
             |machine| machine.add_parts(parts, span, frame),
-            |machine, start| Ok(Value::text(&machine.unfinished_text[start..])),
+            |machine, start| {
+                Ok(Value::Text(Text::recycled(&machine.unfinished_text[start..], &mut machine.spare_text)))
+            },
         )
     }
 

@@ -1,6 +1,6 @@
 //! Streams: chains of cells, each worked out when first reached and then remembered.
 
-use super::{Closure, Seed, Set, Value, Vector};
+use super::{Closure, SHOWN_STREAM_ITEMS, Seed, Set, Value, Vector};
 use crate::number::Number;
 use crate::source::Span;
 use crate::stack;
@@ -91,14 +91,18 @@ impl Cursor {
     }
 
     fn is_endless_within(&self, levels: u32) -> bool {
-        let stream = match self {
+        let mut stream = match self {
             Cursor::Counting { last, .. } => return last.is_none(),
-            Cursor::Stream(stream) if levels > 0 => stream,
+            Cursor::Stream(stream) if levels > 0 => stream.clone(),
             _ => return false,
         };
+        // Showing a stream works out this many items, and must not hide its end.
+        for _ in 0..=SHOWN_STREAM_ITEMS {
+            let rest = if let Link::Item(_, rest) = &*stream.link.borrow() { rest.clone() } else { break };
+            stream = rest;
+        }
         let endless = |cursor: &Cursor| -> bool { cursor.is_endless_within(levels - 1) };
         match &*stream.link.borrow() {
-            Link::Item(_, rest) => endless(&Cursor::Stream(rest.clone())),
             Link::Waiting(waiting) => match &waiting.0 {
                 Thunk::Items(items) | Thunk::Map { items, .. } | Thunk::Filter { items, .. } => {
                     endless(items)
@@ -109,7 +113,7 @@ impl Cursor {
                 Thunk::Zip(all) => all.iter().all(|items| items.is_endless_within(levels / 4)),
                 Thunk::Code { .. } => false,
             },
-            Link::End | Link::Running => false,
+            Link::Item(..) | Link::End | Link::Running => false,
         }
     }
 }

@@ -145,3 +145,14 @@ fn a_mistyped_heading_gets_the_nearest_name() {
     let folder = Folder::new().with("fen.md", "## Swamp encounters\n\n| d2 | Foe |\n|-|-|\n| 1-2 | eels |\n");
     folder.run("roll fen.md 'Swamp encounter'").complains(1, &["no table called", "`swamp-encounters`"]);
 }
+
+#[test]
+fn the_word_after_color_is_its_value_if_it_can_be() {
+    run("roll --color never d1").prints("d1 1\n");
+    assert_has(&run("roll -C always d1").output(), &["\x1b["]);
+}
+
+#[test]
+fn an_endless_result_is_refused_as_json() {
+    run("roll --format json 'upfrom(1)'").complains(1, &["never ends"]);
+}

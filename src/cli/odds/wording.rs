@@ -29,8 +29,8 @@ pub fn chance(probability: &Number, odds: &Odds) -> String {
     let percent: String = percent(float(probability));
     match short_fraction(probability) {
         _ if odds.samples.is_some() => format!("about {percent}"),
-        Some(fraction) => format!("{percent} ({fraction})"),
-        None => percent,
+        Some(fraction) if fraction != "1" => format!("{percent} ({fraction})"),
+        _ => percent,
     }
 }
 
