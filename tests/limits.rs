@@ -71,6 +71,7 @@ fn huge_requests_are_refused_before_the_work() {
         (long_text, "256 MiB"),
         (many_items, "20 million items"),
         (endless, "never ends"),
+        ("plural(string-multiply(\"a \", 1_000_000))", "1 MiB"),
         ("dice:parse(string-multiply(\"d6+\", 1_000_000))", "limit of 500,000"),
         ("10000001d6|roll((10 ^ 8)d6)|dice:parse(\"99999999d6\")", "10 million dice"),
     ];
@@ -110,6 +111,15 @@ fn hopeless_exact_odds_are_refused_long_before_the_budget_is_spent() {
         let error = engine.odds(&expression, exact).map(drop).unwrap_err();
         assert!(error.to_string().contains("past the limit on work"), "{code}: {error}");
     }
+}
+
+#[test]
+fn the_step_limit_reaches_a_mean_of_many_fractions() {
+    let mut engine = Engine::new();
+    engine.set_max_steps(Some(5_000_000));
+    let expression = engine.prepare("1 / d30000").unwrap().unwrap();
+    let error = engine.odds(&expression, OddsOptions::default()).map(drop).unwrap_err();
+    assert!(error.to_string().contains("--max-steps"), "{error}");
 }
 
 #[test]

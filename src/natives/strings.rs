@@ -4,10 +4,11 @@ use crate::diagnostic::{Diagnostic, excerpt};
 use crate::english;
 use crate::eval::{Arguments, Machine, Native, Outcome, known_length};
 use crate::number::Number;
-use crate::text::check_length;
+use crate::text::{Text, check_length};
 use crate::value::{MAX_ITEMS, Value, check_items};
 use dashu_int::UBig;
 use md5::{Digest, Md5};
+use std::rc::Rc;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub fn find(name: &str) -> Option<Native> {
@@ -44,7 +45,7 @@ pub fn find(name: &str) -> Option<Native> {
         "upper" => |machine, given| reworded(machine, given, str::to_uppercase),
         "lower" => |machine, given| reworded(machine, given, str::to_lowercase),
         "capitalize" => |machine, given| reworded(machine, given, english::capitalize),
-        "title" => |machine, given| reworded(machine, given, english::title),
+        "title" => |machine, given| checked(english::title(phrase(machine, given)?.as_str())),
         "trim" => |machine, given| reworded(machine, given, |text| text.trim().to_owned()),
         "replace" => replace,
         "pad-left" => |machine, given| padded(machine, given, |text, padding| padding + text),
@@ -84,10 +85,22 @@ fn reworded(machine: &mut Machine, given: &Arguments<'_>, change: fn(&str) -> St
     checked(change(given.text(machine, 0)?.as_str()))
 }
 
+/// The first argument, for work that looks at each word and cannot be interrupted.
+fn phrase(machine: &mut Machine, given: &Arguments<'_>) -> Outcome<Rc<Text>> {
+    const LONGEST: usize = 1 << 20;
+    let text = given.text(machine, 0)?;
+    if text.bytes() > LONGEST {
+        return Err(
+            Diagnostic::limit(format!("this text passes the limit of 1 MiB for `{}`", given.name())).into()
+        );
+    }
+    machine.spend(10 + text.bytes() as u64 / 4).map(|()| text)
+}
+
 fn noun(machine: &mut Machine, given: &Arguments<'_>, change: fn(&str) -> String) -> Outcome<Value> {
-    match given.text(machine, 0)?.as_str() {
+    match phrase(machine, given)?.as_str() {
         blank if blank.trim().is_empty() => Err(given.wrong(0, "a word")),
-        words => machine.spend(10).and_then(|()| checked(change(words))),
+        words => checked(change(words)),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::eval::{Fault, Machine, Outcome, Progress, Reason};
 use crate::number::Number;
 use crate::source::Span;
 use crate::value::Value;
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -61,7 +62,9 @@ pub fn report(
     found.sort();
     found.lower_bounds |= !found.remainder.is_zero() && only_dice.is_none();
     let mean = match only_dice {
-        _ if found.remainder.is_zero() && found.failures.is_empty() => mean(&found),
+        _ if found.remainder.is_zero() && found.failures.is_empty() => {
+            machine.within_budget(USUAL_BUDGET, |machine| mean(machine, &found))?.flatten()
+        }
         Some(dice) if found.failures.is_empty() => mean_of_dice(machine, &dice)?,
         _ => None,
     };
@@ -90,16 +93,18 @@ fn by_row(mut found: Explored, texts: Vec<String>) -> Result<Explored, Diagnosti
     Ok(found)
 }
 
-fn mean(found: &Explored) -> Option<Number> {
+/// Many different fractions can have a sum too long to be worth finding, so this counts its steps.
+fn mean(machine: &mut Machine, found: &Explored) -> Outcome<Option<Number>> {
     let (mut whole, mut fractional) = (IBig::ZERO, RBig::ZERO);
     for (value, weight) in &found.outcomes {
-        let number = value.known_number()?;
+        let Some(number) = value.known_number() else { return Ok(None) };
+        machine.spend(fractional.denominator().bit_len() as u64 / 64)?;
         match number.integer() {
             Some(integer) => whole += integer * weight,
             None => fractional += &*number.ratio() * weight,
         }
     }
-    Some(((fractional + whole) / &found.total).into())
+    Ok(Some(((fractional + whole) / &found.total).into()))
 }
 
 /// Endless dice have outcomes that are not listed, but often an exact mean all the same.
@@ -148,12 +153,13 @@ impl Report {
     /// Left out with the mean, since an unlisted tail could make it anything.
     pub fn standard_deviation(&self) -> Option<f64> {
         let mean = self.mean.as_ref()?;
+        let rough_mean = mean.to_f64();
         let squares = self.outcomes.iter().map(|(value, probability)| {
             let number = value.known_number()?;
-            let distance = if number.small().is_some_and(|small| small.unsigned_abs() < 1 << 32) {
-                number.to_f64() - mean.to_f64()
-            } else {
-                number.sub(mean).ok()?.to_f64()
+            // Floats lose the difference between numbers that are very close for their size.
+            let distance = match number.to_f64() - rough_mean {
+                rough if rough.abs() > rough_mean.abs() * 1e-6 => rough,
+                _ => number.sub(mean).ok()?.to_f64(),
             };
             Some(distance * distance * probability.to_f64())
         });

@@ -134,11 +134,11 @@ impl Program {
             Err(error) if purpose == Purpose::Definitions => error,
             parsed => return parsed,
         };
+        // A block that only prints has nothing to offer a roll, but its faults matter to `check`.
+        let marks: Vec<&str> =
+            [":>", ":=", "uses \""].into_iter().chain(self.lint.then_some("print(")).collect();
         let is_code = |block: &CodeBlock| -> bool {
-            block.tagged
-                || [":>", ":=", "uses \"", "print("]
-                    .iter()
-                    .any(|mark| code.text[block.bytes.clone()].contains(mark))
+            block.tagged || marks.iter().any(|mark| code.text[block.bytes.clone()].contains(mark))
         };
         let mut text = code.text.clone();
         for block in code.blocks.iter().filter(|block| !is_code(block)) {

@@ -156,3 +156,9 @@ fn the_word_after_color_is_its_value_if_it_can_be() {
 fn an_endless_result_is_refused_as_json() {
     run("roll --format json 'upfrom(1)'").complains(1, &["never ends"]);
 }
+
+#[test]
+fn a_block_of_another_language_does_not_hide_the_tables() {
+    let notes = "```\ndef f(x):\n    print(x)\n```\n\n## Foe\n\n| d2 | Foe |\n|-|-|\n| 1-2 | eels |\n";
+    Folder::new().with("fen.md", notes).run("roll fen.md foe").complains(0, &["not tablescript"]);
+}
