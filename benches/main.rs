@@ -5,13 +5,13 @@
 mod workloads;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use wait4::{ResUse, Wait4};
 use workloads::Workload;
 
-const RUNS: usize = 5;
+const RUNS: usize = 7;
 
 struct Usage {
     cpu: Duration,
@@ -20,34 +20,47 @@ struct Usage {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    println!("| Workload | CPU time | Peak memory |\n|---|--:|--:|");
+    println!("| Workload | CPU time | Peak memory | Time beside another program |\n|---|--:|--:|---|");
     for workload in workloads::all() {
         if wanted.is_empty() || wanted.iter().any(|word| workload.name.contains(word)) {
-            let Usage { cpu, peak_bytes } = measure(&workload)?;
-            let (milliseconds, megabytes) = (cpu.as_secs_f64() * 1e3, peak_bytes as f64 / 1e6);
-            println!("| {} | {milliseconds:.1} ms | {megabytes:.0} MB |", workload.name);
+            println!("| {} | {} |", workload.name, measure(&workload)?);
         }
     }
     Ok(())
 }
 
-/// The run with the median time.
-fn measure(workload: &Workload) -> Result<Usage, Box<dyn Error>> {
+/// The cells of a workload's row. Each run of its peer follows one of ours, as a machine's speed drifts.
+fn measure(workload: &Workload) -> Result<String, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     for (name, text) in (workload.files)() {
         std::fs::write(folder.path().join(name), text)?;
     }
-    let mut runs: Vec<Usage> = (0..RUNS).map(|_| run(workload, folder.path())).collect::<Result<_, _>>()?;
+    let peers: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
+    let (mut runs, mut ratios): (Vec<Usage>, Vec<f64>) = Default::default();
+    for _ in 0..RUNS {
+        let ours: Usage = run(env!("CARGO_BIN_EXE_tablescript"), workload.arguments, folder.path())?;
+        let theirs: Option<Usage> =
+            workload.peer.and_then(|(_, command)| run(command[0], &command[1..], &peers).ok());
+        ratios.extend(theirs.map(|theirs| ours.cpu.div_duration_f64(theirs.cpu)));
+        runs.push(ours);
+    }
     runs.sort_by_key(|usage| usage.cpu);
-    Ok(runs.swap_remove(RUNS / 2))
+    ratios.sort_by(f64::total_cmp);
+    let comparison: String = match (workload.peer, ratios.get(ratios.len() / 2)) {
+        (Some((name, _)), Some(ratio)) => format!("{ratio:.2} of {name}'s"),
+        (Some((name, _)), None) => format!("{name} did not run"),
+        (None, _) => String::new(),
+    };
+    let Usage { cpu, peak_bytes } = runs[RUNS / 2];
+    Ok(format!("{:.0} ms | {:.0} MB | {comparison}", cpu.as_secs_f64() * 1e3, peak_bytes as f64 / 1e6))
 }
 
-fn run(workload: &Workload, folder: &Path) -> Result<Usage, Box<dyn Error>> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tablescript"));
-    command.args(workload.arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null());
+fn run(program: &str, arguments: &[&str], folder: &Path) -> Result<Usage, Box<dyn Error>> {
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null());
     let ResUse { status, rusage } = command.spawn()?.wait4()?;
     if !status.success() {
-        return Err(format!("`{}` failed: {status}", workload.name).into());
+        return Err(format!("{command:?} failed: {status}").into());
     }
     Ok(Usage { cpu: rusage.utime + rusage.stime, peak_bytes: rusage.maxrss })
 }

@@ -7,6 +7,18 @@ pub struct Workload {
     pub arguments: &'static [&'static str],
     /// Each file's name and text.
     pub files: fn() -> Files,
+    /// Another program's name, and the command that does the same work with it in `peers/`.
+    pub peer: Option<(&'static str, [&'static str; 3])>,
+}
+
+impl Workload {
+    fn beside_lua(self, work: &'static str) -> Workload {
+        Workload { peer: Some(("Lua", ["lua5.4", "work.lua", work])), ..self }
+    }
+
+    fn beside_icepool(self, work: &'static str) -> Workload {
+        Workload { peer: Some(("Icepool", ["python3", "odds.py", work])), ..self }
+    }
 }
 
 pub fn all() -> Vec<Workload> {
@@ -14,22 +26,26 @@ pub fn all() -> Vec<Workload> {
         name,
         arguments,
         files,
+        peer: None,
     };
     vec![
-        on(Vec::new, "start-up, `roll 3d6`", &["roll", "3d6"]),
+        on(Vec::new, "start-up, `roll 3d6`", &["roll", "3d6"]).beside_lua("start"),
         on(
             scripts,
             "a million rolls of two nested tables",
             &["roll", "tables.tbl", "encounter(2)", "-n", "1000000"],
-        ),
+        )
+        .beside_lua("tables"),
         on(scripts, "100,000 three-level texts", &["roll", "tables.tbl", "rumour", "-n", "100000"]),
-        on(scripts, "three million `4d6h3`", &["roll", "functions.tbl", "abilities(3_000_000, 0)"]),
-        on(scripts, "`fib(32)`", &["roll", "functions.tbl", "fib(32)"]),
+        on(scripts, "three million `4d6h3`", &["roll", "functions.tbl", "abilities(3_000_000, 0)"])
+            .beside_lua("dice"),
+        on(scripts, "`fib(32)`", &["roll", "functions.tbl", "fib(32)"]).beside_lua("fib"),
         on(
             scripts,
             "a tail loop of ten million steps",
             &["roll", "functions.tbl", "count-down(10_000_000, 0)"],
-        ),
+        )
+        .beside_lua("loop"),
         on(Vec::new, "ten million results of `roll -n`", &["roll", "3d6", "-n", "10000000"]),
         on(scripts, "a walk of ten million stream items", &["roll", "functions.tbl", "from(1)[10_000_000]"]),
         on(
@@ -37,8 +53,8 @@ pub fn all() -> Vec<Workload> {
             "a million calls that define inner functions",
             &["roll", "functions.tbl", "each(with-helpers, 1..1_000_000)"],
         ),
-        on(Vec::new, "odds of `100d20h50`", &["odds", "--exact", "100d20h50"]),
-        on(Vec::new, "odds of `250d6`", &["odds", "--exact", "250d6"]),
+        on(Vec::new, "odds of `100d20h50`", &["odds", "--exact", "100d20h50"]).beside_icepool("keep"),
+        on(Vec::new, "odds of `250d6`", &["odds", "--exact", "250d6"]).beside_icepool("sum"),
         on(Vec::new, "odds of `1000d6`", &["odds", "--exact", "1000d6"]),
         on(|| notes(1_000), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
         on(|| notes(10_000), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
