@@ -1,7 +1,7 @@
 //! Whether a table's keys cover its totals, each of them once.
 
 use crate::diagnostic::Diagnostic;
-use crate::dice::{Dice, Meter, OverBudget};
+use crate::dice::{Allowance, Dice};
 use crate::document::{KeyRange, Keys};
 use crate::source::{Sources, Span};
 
@@ -20,19 +20,6 @@ pub struct Coverage<'a> {
     pub rows: &'a [Keys],
     /// Each row whole, to be searched for a lost row. Empty for a table in code.
     pub row_spans: Vec<Span>,
-}
-
-struct Allowance(u64);
-
-impl Meter for Allowance {
-    fn spend(&mut self, steps: u64) -> Result<(), OverBudget> {
-        self.0 = self.0.checked_sub(steps).ok_or(OverBudget)?;
-        Ok(())
-    }
-
-    fn can_afford(&self, steps: u64) -> bool {
-        steps <= self.0
-    }
 }
 
 fn run_of(range: &KeyRange) -> Run {

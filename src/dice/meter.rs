@@ -34,7 +34,7 @@ impl From<Diagnostic> for OddsError {
 }
 
 /// A fixed number of steps.
-pub(super) struct Allowance(pub u64);
+pub struct Allowance(pub u64);
 
 impl Meter for Allowance {
     fn spend(&mut self, steps: u64) -> Result<(), OverBudget> {

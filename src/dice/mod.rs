@@ -24,7 +24,7 @@ mod tests;
 
 pub use distribution::Distribution;
 pub use formula::{Dice, Shape, Step};
-pub use meter::{Meter, OddsError, OverBudget};
+pub use meter::{Allowance, Meter, OddsError, OverBudget};
 pub use parse::parse;
 pub use prose::find_in_prose;
 pub use roll::{DieAction, DieEvent};

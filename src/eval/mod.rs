@@ -5,6 +5,7 @@ mod bindings;
 mod call;
 mod collections;
 mod compare;
+mod dice;
 mod draw;
 pub mod explore;
 mod host;

@@ -6,15 +6,17 @@ mod dice;
 mod expr;
 mod function;
 pub mod library;
+mod library_calls;
 mod load;
 mod names;
 mod printed;
 mod scope;
 mod session;
+mod stages;
 mod table;
 
-pub use call::Stage;
 pub use load::{FileLoader, Loader, Purpose};
+pub use stages::Stage;
 
 use crate::code::{Call, Function, GlobalId, Name, Node, Signature};
 use crate::diagnostic::Diagnostic;

@@ -1,0 +1,164 @@
+//! Dice as values: making them from what is written, and rolling them when their number is needed.
+
+use super::journal::Undo;
+use super::{Frame, Machine, Outcome};
+use crate::code::{self, DiceInput, NoDice, Operand};
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::dice::{Dice, Shape, Step};
+use crate::number::Number;
+use crate::source::Span;
+use crate::value::{DiceValue, Value};
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+impl Machine {
+    /// The number that dice keep, rolled now if it has not been needed before.
+    pub fn dice_number(&mut self, dice: &Rc<DiceValue>) -> Outcome<Number> {
+        if let Some(number) = dice.number() {
+            return Ok(number);
+        }
+        if self.journal.is_some() {
+            self.check_own_dice(dice)?;
+            if dice.epoch < self.trial_epoch {
+                self.note_change(&dice.seed, || Undo::Dice(dice.clone()));
+            }
+        }
+        let number = match (&self.seed, &dice.seed) {
+            (None, None) => self.roll_dice(&dice.dice),
+            _ => self.with_seed(dice.seed.clone(), |machine| machine.roll_any_dice(&dice.dice)),
+        };
+        let number = number.map_err(|stop| stop.at(dice.span))?;
+        dice.rolled.replace(Some(number.clone()));
+        Ok(number)
+    }
+
+    /// The notation of dice, to roll again or to describe.
+    pub fn dice_form<'d>(&mut self, dice: &'d DiceValue) -> Outcome<&'d Dice> {
+        if dice.number().is_some() {
+            self.note_form_is_read()?;
+        }
+        Ok(&dice.dice)
+    }
+
+    #[inline]
+    pub fn dice_value(&mut self, dice: Dice, span: Span) -> Value {
+        self.volatility += 1;
+        // Dice in a global belong to no call, whichever call first needs it.
+        let epoch =
+            if self.explorer.as_ref().is_some_and(|explorer| explorer.is_quiet()) { 0 } else { self.epoch };
+        Value::Dice(Rc::new(DiceValue {
+            dice,
+            rolled: RefCell::new(None),
+            seed: self.seed.clone(),
+            span,
+            epoch,
+        }))
+    }
+
+    #[inline(never)]
+    pub(super) fn dice(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
+        let dice = self.formula(written, frame)?;
+        Ok(self.dice_value(dice, written.span))
+    }
+
+    /// The number of dice that nothing else can see, which need not become a value first.
+    pub(super) fn roll_written(
+        &mut self,
+        written: &code::Dice,
+        frame: &Frame<'_>,
+    ) -> Outcome<(Number, Dice)> {
+        let dice = self.formula(written, frame)?;
+        Ok((self.roll_dice(&dice).map_err(|stop| stop.at(written.span))?, dice))
+    }
+
+    #[inline(always)]
+    fn formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
+        let operands = match &*written.inputs {
+            [] => SmallVec::new(),
+            [DiceInput::Number(operand)] => SmallVec::from_buf([self.number(operand, frame)?]),
+            _ => return self.any_formula(written, frame),
+        };
+        Ok(Dice { shape: written.shape.clone(), operands })
+    }
+
+    #[inline(never)]
+    fn any_formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
+        let mut dice = Dice { shape: written.shape.clone(), operands: SmallVec::new() };
+        let mut computed: Vec<(usize, Step)> = Vec::new();
+        for (position, input) in written.inputs.iter().enumerate() {
+            match input {
+                DiceInput::Number(operand) => dice.operands.push(self.number(operand, frame)?),
+                DiceInput::Computed { pattern, count, sides } => {
+                    let (count, sides) = (
+                        self.number(count, frame)?,
+                        sides.as_ref().map(|sides| self.number(sides, frame)).transpose()?,
+                    );
+                    computed.push((
+                        position,
+                        Step::Term(
+                            pattern.fill(&count, sides.as_ref()).map_err(|error| error.at(written.span))?,
+                        ),
+                    ));
+                }
+            }
+        }
+        if !computed.is_empty() {
+            dice.shape = with_terms(&written.shape, computed);
+        }
+        Ok(dice)
+    }
+
+    #[inline(never)]
+    pub(super) fn unrolled(&mut self, argument: &Operand, frame: &Frame<'_>) -> Outcome<Value> {
+        let before = self.volatility;
+        let value = self.eval(&argument.node, frame)?;
+        if before == self.volatility {
+            return Ok(value);
+        }
+        let written = excerpt(self.program.sources.slice(argument.span));
+        let error = Diagnostic::error(format!(
+            "`{written}` is one roll's number, not dice, so it tells nothing of other rolls"
+        ));
+        Err(error
+            .at(argument.span)
+            .hint(format!("`distribution({{ {written} }})` gives every result with its chance"))
+            .into())
+    }
+
+    #[inline(never)]
+    pub(super) fn no_dice(&mut self, check: &NoDice, frame: &Frame<'_>) -> Outcome<Value> {
+        let value = self.eval(&check.name.node, frame)?;
+        if !matches!(value, Value::Dice(_)) {
+            return Ok(value);
+        }
+        let (whole, name, sources) = (check.arithmetic, check.name.span, &self.program.sources);
+        let (before, after) = (
+            sources.slice(Span::new(whole.start, name.start)),
+            sources.slice(Span::new(name.end, whole.end)),
+        );
+        let (name, mended) =
+            (excerpt(sources.slice(name)), excerpt(&format!("{before}roll({}){after}", sources.slice(name))));
+        let hint = match check.function {
+            "roll" => format!("write `{mended}`"),
+            "times" | "distribution" => format!("to roll it each time, write `{{ {mended} }}`"),
+            _ => format!("give `{name}` alone and do the arithmetic outside, or use `{mended}` for a number"),
+        };
+        let error = Diagnostic::error(format!(
+            "`{name}` holds dice, and arithmetic on it uses the number it keeps instead of rolling again"
+        ));
+        Err(error.at(check.name.span).hint(hint).into())
+    }
+}
+
+/// `shape` with some of its operands, by position, replaced by dice.
+fn with_terms(shape: &Shape, computed: Vec<(usize, Step)>) -> Rc<Shape> {
+    let mut steps = shape.steps().to_vec();
+    let mut computed = computed.into_iter().peekable();
+    for (position, step) in steps.iter_mut().filter(|step| matches!(step, Step::Operand)).enumerate() {
+        if let Some((_, term)) = computed.next_if(|(at, _)| *at == position) {
+            *step = term;
+        }
+    }
+    Rc::new(Shape::new(steps))
+}
