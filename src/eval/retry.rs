@@ -1,9 +1,9 @@
 //! The options `except` and `where`, which roll again until they are satisfied.
 
 use super::collections::items_of;
-use super::table::Pick;
+use super::table::{Among, Pick};
 use super::{Frame, Machine, Outcome};
-use crate::code::{Choice, Node, Table};
+use crate::code::{Node, Table};
 use crate::diagnostic::Diagnostic;
 use crate::value::{Options, Value};
 
@@ -70,9 +70,6 @@ impl Machine {
     fn try_roll(&mut self, table: &Table, options: &Options, frame: &Frame<'_>) -> Outcome<Option<Value>> {
         let Some(pick) = self.pick(table, options, frame)? else { return Ok(None) };
         let Some(test) = options.get("where") else {
-            if let Some(except) = options.get("except") {
-                self.refuse_excepted_item(table, &pick, except)?;
-            }
             return match pick {
                 _ if self.reports_rows_here() => Ok(Some(self.row_number(table, &pick))),
                 Pick::Row(row) => self.last_result(&table.rows[row].result, frame).map(Some),
@@ -89,17 +86,23 @@ impl Machine {
     }
 
     /// In a table of numbers, `except` may be meant for the results. It must not silently let one through.
-    fn refuse_excepted_item(&mut self, table: &Table, pick: &Pick, except: &Value) -> Outcome<()> {
-        let item: Value = match (pick, &table.choice) {
-            (Pick::Item(_, item @ Value::Int(_)), _) => item.clone(),
-            (Pick::Row(row), Choice::Equal) if let Node::Int(item) = table.rows[*row].result => {
-                Value::Int(item)
-            }
+    pub(super) fn refuse_excepted_item(
+        &mut self,
+        table: &Table,
+        among: &Among<'_>,
+        pick: &Pick,
+        except: &Value,
+    ) -> Outcome<()> {
+        let number: i64 = match pick {
+            _ if matches!(among, Among::Lookup(_)) => return Ok(()),
+            Pick::Item(_, Value::Int(number)) => *number,
+            Pick::Row(row) if let Node::Int(number) = table.rows[*row].result => number,
             _ => return Ok(()),
         };
-        // A number that is also a row's position is being used as one.
-        let is_position = matches!((&item, &table.choice), (Value::Int(item), Choice::Equal) if (1..=table.rows.len() as i64).contains(item));
-        if is_position || !self.is_excepted(&item, except)? {
+        // A number that is also one of the table's totals is being used as one.
+        let (is_total, item) =
+            (number >= 1 && among.highest_total() >= number.unsigned_abs().into(), Value::Int(number));
+        if is_total || !self.is_excepted(&item, except)? {
             return Ok(());
         }
         let error = Diagnostic::error(format!(

@@ -289,6 +289,9 @@ impl Machine {
             return Ok(None);
         }
         let pick = self.pick_at(table, &among, &total, frame)?;
+        if let (Some(except), None, None) = (except, at, plus) {
+            self.refuse_excepted_item(table, &among, &pick, except)?;
+        }
         if self.tracing {
             self.trace_pick(table, &total.value, &pick);
         }
@@ -317,7 +320,7 @@ impl Machine {
 
 impl Among<'_> {
     /// Totals run from 1 to this, except in a lookup.
-    fn highest_total(&self) -> UBig {
+    pub(super) fn highest_total(&self) -> UBig {
         match self {
             Among::Weighted(weights) => weights.total(),
             Among::Equal(count) => (*count).into(),
