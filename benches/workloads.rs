@@ -58,6 +58,11 @@ pub fn all() -> Vec<Workload> {
         on(Vec::new, "odds of `1000d6`", &["odds", "--exact", "1000d6"]),
         on(|| notes(1_000), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
         on(|| notes(10_000), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
+        on(
+            long_campaign,
+            "a change to a campaign of 50,000 entries",
+            &["roll", "--campaign", "c.md", "hp := hp - 1"],
+        ),
         on(|| long_sheet(500_000), "loading a CSV of 500,000 rows", &["roll", "long.csv"]),
         on(|| long_script(10_000), "loading a script of 10,000 tables", &["roll", "long.tbl", "t7(1)"]),
         on(|| long_script(100_000), "loading a script of 100,000 tables", &["roll", "long.tbl", "t7(1)"]),
@@ -67,6 +72,15 @@ pub fn all() -> Vec<Workload> {
 fn scripts() -> Files {
     let both = [("tables.tbl", include_str!("tables.tbl")), ("functions.tbl", include_str!("functions.tbl"))];
     both.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+}
+
+fn long_campaign() -> Files {
+    let day = "- 19:04 *guest*: name: Ada of the Fens, trade: eel catcher, purse: 14\n".repeat(1_000);
+    let log: String = (1..=50).map(|week| format!("\n### Week {week}\n\n{day}")).collect();
+    vec![(
+        "c.md".to_owned(),
+        format!("<!-- tablescript campaign 1 -->\n```tablescript-kept\nhp := 99;\n```\n{log}"),
+    )]
 }
 
 /// Notes of about 3 kB, each with prose and three tables of twenty rows.

@@ -60,8 +60,8 @@ pub use diagnostic::{Remedy, Severity};
 pub use dice::DieAction;
 pub use engine::editor;
 pub use engine::{
-    Batch, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number, Odds,
-    OddsOptions, Related, TableInfo, Value, View,
+    Batch, CampaignEdit, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number,
+    Odds, OddsOptions, Part, Related, TableInfo, Value, View,
 };
 pub use eval::{Event, Host, Progress};
 pub use source::{Decoded, Encoding};

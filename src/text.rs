@@ -11,6 +11,8 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 128;
 const INLINE: usize = 56;
+/// In a reading, these stand round what is bold. Unicode assigns them to nothing.
+pub const BOLD_MARKS: [char; 2] = ['\u{fdd3}', '\u{fdd4}'];
 
 #[inline]
 pub fn check_length(bytes: usize) -> Result<(), Diagnostic> {
@@ -36,6 +38,8 @@ enum Form {
     /// A flat or joined text, from this byte on.
     Suffix(Rc<Text>, usize),
     Joined(Box<Joined>),
+    /// The text, and how it is shown to a person.
+    Read(Box<[Box<str>; 2]>),
 }
 
 /// Two texts, copied into one when first read.
@@ -77,6 +81,19 @@ impl Text {
         }
     }
 
+    /// A script sees only `text`. A person is shown `reading`, which has its bold, and its lists in words.
+    pub fn with_reading(text: &str, reading: &str) -> Rc<Text> {
+        if text == reading {
+            Text::new(text)
+        } else {
+            Text::of(Form::Read(Box::new([text.into(), reading.into()])))
+        }
+    }
+
+    pub fn reading(&self) -> &str {
+        if let Form::Read(both) = &self.form { &both[1] } else { self.as_str() }
+    }
+
     /// `new`, in the allocation of the last short text that `spare` was given, if nothing holds that any more.
     #[inline(always)]
     pub fn recycled(text: &str, spare: &mut Rc<Text>) -> Rc<Text> {
@@ -111,6 +128,7 @@ impl Text {
         match &self.form {
             Form::Inline(inline) => inline,
             Form::Flat(flat) => flat,
+            Form::Read(both) => &both[0],
             Form::Suffix(whole, start) => &whole.as_str()[*start..],
             Form::Joined(joined) => joined.flat.get_or_init(|| joined.flatten()),
         }

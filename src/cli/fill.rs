@@ -1,5 +1,6 @@
 //! `tablescript fill`
 
+use super::campaign::CampaignOptions;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::options::{self, DiceOptions, EngineOptions};
@@ -41,6 +42,9 @@ pub struct Arguments {
     count: u64,
 
     #[command(flatten)]
+    campaign: CampaignOptions,
+
+    #[command(flatten)]
     dice: DiceOptions,
 
     #[command(flatten)]
@@ -52,6 +56,7 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     arguments.dice.apply(&mut engine);
     console.route(Channel::Errors, Channel::Errors);
     files::load(&mut engine, &arguments.files, console)?;
+    let mut campaign = arguments.campaign.open(&mut engine, console)?;
     let mut text = String::new();
     for copy in 0..arguments.count {
         let filled = engine.fill(&arguments.page);
@@ -72,9 +77,13 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     }
     options::warn_of_unused_rolls(&engine, console);
     match &arguments.output {
-        Some(path) => write(path, &text, &engine),
-        None => Ok(console.write(&text)?),
+        Some(path) if campaign.as_ref().is_some_and(|campaign| campaign.is_at(path)) => {
+            return Err(Failure::new("the copy would replace the campaign", "write it to another file"));
+        }
+        Some(path) => write(path, &text, &engine)?,
+        None => console.write(&text)?,
     }
+    campaign.as_mut().map_or(Ok(()), |campaign| campaign.end_turn(&mut engine))
 }
 
 fn write(path: &Path, text: &str, engine: &Engine) -> Outcome {

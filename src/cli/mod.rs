@@ -2,6 +2,7 @@
 
 mod argfile;
 mod argv;
+mod campaign;
 mod check;
 mod completions;
 mod export;

@@ -5,13 +5,15 @@ use super::files;
 use super::text::excerpt;
 use same_file::Handle;
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use tablescript::{Encoding, FileLoader, Loader};
 use tempfile::NamedTempFile;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// Decoding refuses more.
+const MOST_BYTES: u64 = 256 << 20;
 
 /// A file as it was when it was read.
 pub struct UserFile {
@@ -51,7 +53,9 @@ impl UserFile {
 
     pub fn replace(self, new: &[u8]) -> Outcome<Written> {
         let written = match &self.bytes {
-            Some(old) => swap(&self.path, old, new),
+            Some(old) => {
+                Locked::new(&self.path, Some(LONGEST_WAIT)).and_then(|mut locked| locked.swap(old, new))
+            }
             None => draft(&self.path, new)
                 .and_then(|draft| Ok(draft.persist_noclobber(&self.path).map(|_| Written::Done)?)),
         };
@@ -63,7 +67,7 @@ impl UserFile {
     }
 }
 
-fn cannot_write(path: &Path, why: &str) -> Failure {
+pub fn cannot_write(path: &Path, why: &str) -> Failure {
     Failure::new(
         format!("cannot write `{}`: {why}", excerpt(&path.display().to_string())),
         "try another name",
@@ -80,33 +84,65 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn swap(path: &Path, old: &[u8], new: &[u8]) -> io::Result<Written> {
-    let path = path.canonicalize()?;
-    let mut locked = lock(&path)?;
-    let draft = draft(&path, new)?;
-    draft.as_file().set_permissions(locked.as_file().metadata()?.permissions())?;
-    // Editors take no lock, so this comes last.
-    let mut now: Vec<u8> = Vec::new();
-    locked.as_file_mut().read_to_end(&mut now)?;
-    if now != old || locked != Handle::from_path(&path)? {
-        return Ok(Written::Conflict);
-    }
-    draft.persist(&path)?;
-    Ok(Written::Done)
+/// A file that no other tablescript will change until this is dropped.
+pub struct Locked {
+    path: PathBuf,
+    handle: Handle,
 }
 
-/// Whoever held the lock may have put another file in this one's place.
-fn lock(path: &Path) -> io::Result<Handle> {
-    let (file, began) = (File::options().read(true).write(true).open(path)?, Instant::now());
-    loop {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) if began.elapsed() < LONGEST_WAIT => {
-                std::thread::sleep(Duration::from_millis(5))
-            }
-            Err(TryLockError::WouldBlock) => return Err(io::Error::other("another program has it locked")),
+impl Locked {
+    /// Waits for `patience`, or else for as long as it takes.
+    pub fn new(path: &Path, patience: Option<Duration>) -> io::Result<Locked> {
+        let (path, began) = (path.canonicalize()?, Instant::now());
+        loop {
+            let file = File::options().read(true).write(true).open(&path)?;
             // Some network drives have no locks, which leaves the check against what was read.
-            _ => return Handle::from_file(file),
+            match patience {
+                None => _ = file.lock(),
+                Some(patience) => {
+                    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+                        if began.elapsed() > patience {
+                            return Err(io::Error::new(
+                                io::ErrorKind::WouldBlock,
+                                "another program has it locked",
+                            ));
+                        }
+                        std::thread::sleep(Duration::from_millis(2));
+                    }
+                }
+            }
+            // Whoever held the lock may have put another file in this one's place.
+            let handle = Handle::from_file(file)?;
+            if handle == Handle::from_path(&path)? {
+                return Ok(Locked { path, handle });
+            }
         }
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (self.handle.as_file(), Vec::new());
+        file.rewind()?;
+        file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
+    }
+
+    /// If the disk is full, none of it is added.
+    pub fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.handle.as_file();
+        let length = file.seek(SeekFrom::End(0))?;
+        file.write_all(bytes).inspect_err(|_| _ = file.set_len(length))
+    }
+
+    /// The new file takes over the lock, so that nothing comes between.
+    pub fn swap(&mut self, old: &[u8], new: &[u8]) -> io::Result<Written> {
+        let draft = draft(&self.path, new)?;
+        draft.as_file().set_permissions(self.handle.as_file().metadata()?.permissions())?;
+        let _ = draft.as_file().try_lock();
+        // Editors take no lock, so this comes last.
+        if self.read()? != old || self.handle != Handle::from_path(&self.path)? {
+            return Ok(Written::Conflict);
+        }
+        self.handle = Handle::from_file(draft.persist(&self.path)?)?;
+        Ok(Written::Done)
     }
 }
 

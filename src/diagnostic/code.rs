@@ -61,6 +61,8 @@ codes! {
     /// A closing bracket with nothing to close.
     Unopened = "syntax",
     UnreadableTable = "unreadable-table",
+    /// A value has no literal.
+    Unstorable = "error",
     UnusedName = "unused-name",
     WholeGrid = "whole-grid",
     ZeroWeight = "zero-weight",
@@ -76,6 +78,8 @@ pub enum Remedy {
     Check,
     /// Fill the page in, instead of running it.
     Fill,
+    /// List the parts of the last result.
+    ListParts,
     /// List the tables, to see their names.
     ListTables,
     /// Say which encoding the file is in.
@@ -84,6 +88,8 @@ pub enum Remedy {
     PickByLine,
     /// Allow more steps.
     RaiseStepLimit,
+    /// Put the dealt rows back.
+    Reshuffle,
     /// Roll the file's tables, instead of running it.
     RollTables,
     /// Estimate the odds by sampling.

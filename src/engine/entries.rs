@@ -1,7 +1,8 @@
 //! Expressions and definitions handed over as text.
 
+use super::play::Take;
 use super::{Engine, Error, Value, request};
-use crate::code::{Function, GlobalId};
+use crate::code::{Function, GlobalId, Name};
 use crate::diagnostic::Code;
 use crate::diagnostic::{Diagnostic, Remedy, excerpt};
 use crate::eval::{Machine, Outcome, SavedGlobals};
@@ -22,6 +23,8 @@ pub struct Expression {
     pub(super) code: Rc<Function>,
     /// It is just a name. Dice that it holds are then rolled afresh.
     is_name: bool,
+    /// As it was typed, or the table's name.
+    pub(super) title: Name,
     engine: super::Interrupter,
 }
 
@@ -79,20 +82,24 @@ impl Drop for Batch<'_> {
 }
 
 impl Engine {
-    /// Evaluates an entry as the REPL does. Its definitions stay, and replace earlier ones of the same name.
+    /// Evaluates an entry. Its definitions stay, and replace earlier ones of the same name, whose values they may use.
     /// The heading of a printed table, as typed, rolls that table. An entry that fails changes no definition.
     ///
     /// There is no result if the entry ends in a definition, or prints something and gives `()`.
     pub fn eval(&mut self, entry: &str) -> Result<Option<Value>, Error> {
+        self.eval_into(entry, &mut Take::default())
+    }
+
+    pub(super) fn eval_into(&mut self, entry: &str, take: &mut Take) -> Result<Option<Value>, Error> {
         let (file, statements) = self.read_entry(entry)?;
         match statements {
             Ok(statements) if statements.iter().any(|statement| !matches!(statement, Statement::Expr(_))) => {
-                self.transaction(|engine| engine.enter(&file, statements))
+                self.transaction(|engine| engine.enter(&file, statements, take))
             }
             Ok(statements) if statements.is_empty() => Ok(None),
             statements => {
                 let expression = self.expression(&file, statements)?;
-                self.result(expression.span(), |machine| machine.run_thunk(&expression.code))
+                self.result(&[], expression.code, take)
             }
         }
     }
@@ -102,7 +109,10 @@ impl Engine {
     pub fn prepare(&mut self, entry: &str) -> Result<Option<Expression>, Error> {
         match self.read_entry(entry)? {
             (file, Ok(statements)) if !matches!(statements.last(), Some(Statement::Expr(_))) => {
-                self.transaction(|engine| engine.enter(&file, statements)).map(|_| None)
+                let mut take = Take::default();
+                self.transaction(|engine| engine.enter(&file, statements, &mut take))?;
+                self.end_turn(entry, None, take, None);
+                Ok(None)
             }
             (file, statements) => self.expression(&file, statements).map(Some),
         }
@@ -110,15 +120,16 @@ impl Engine {
 
     /// Rolls an expression again and again, as if the files were loaded afresh each time.
     pub fn batch(&mut self, expression: &Expression) -> Batch<'_> {
-        let machine = Machine::new(&mut self.state, &mut self.workspace);
+        let keeps_entry_values = self.keeps_entry_values;
+        let machine = self.machine();
         let saved = Some(machine.memory.save_globals());
-        Batch { machine, expression: expression.clone(), keeps_entry_values: self.keeps_entry_values, saved }
+        Batch { machine, expression: expression.clone(), keeps_entry_values, saved }
     }
 
     /// Calls a table or function by name.
     pub fn call(&mut self, name: &str, arguments: impl IntoIterator<Item = Value>) -> Result<Value, Error> {
         let id = self.workspace.expect_at_prompt(&source::nfc(name)).map_err(|error| self.error(error))?;
-        shown(&mut Machine::new(&mut self.state, &mut self.workspace), Span::NONE, |machine| {
+        shown(&mut self.machine(), Span::NONE, |machine| {
             let callee = machine.global(id, Span::NONE)?;
             machine.call(&callee, arguments.into_iter().map(|argument| argument.0))
         })
@@ -130,17 +141,22 @@ impl Engine {
     }
 
     /// An entry has no result if it prints something and gives `()`.
-    fn result(
+    pub(super) fn result(
         &mut self,
-        span: Span,
-        work: impl FnOnce(&mut Machine) -> Outcome<value::Value>,
+        first: &[Rc<Function>],
+        last: Rc<Function>,
+        take: &mut Take,
     ) -> Result<Option<Value>, Error> {
-        let mut machine = Machine::new(&mut self.state, &mut self.workspace);
-        let value = shown(&mut machine, span, work)?;
-        Ok(Some(value).filter(|value| !(machine.printed && matches!(value.0, value::Value::Nothing))))
+        let mut machine = self.machine();
+        let value = shown(&mut machine, last.span, |machine| {
+            first.iter().try_for_each(|thunk| machine.run_thunk(thunk).map(drop))?;
+            take.run(machine, &last)
+        });
+        take.tape = machine.set_tape(None);
+        Ok(Some(value?).filter(|value| !(machine.printed && matches!(value.0, value::Value::Nothing))))
     }
 
-    fn read_entry(&mut self, entry: &str) -> Result<(Rc<SourceFile>, Parsed), Error> {
+    pub(super) fn read_entry(&mut self, entry: &str) -> Result<(Rc<SourceFile>, Parsed), Error> {
         let text = source::normalize_line_ends(entry.to_owned());
         let file = self.workspace.add_source(ENTRY_NAME, text).map_err(|error| self.error(error))?;
         let statements = syntax::parse(Input::plain(&file.text, file.base()));
@@ -158,6 +174,7 @@ impl Engine {
             Ok(Expression {
                 code,
                 is_name: matches!(expr.bare().kind, Kind::Name(_)),
+                title: file.text.trim().into(),
                 engine: self.interrupter(),
             })
         });
@@ -206,21 +223,34 @@ impl Engine {
     }
 
     pub(super) fn table_expression(&mut self, table: GlobalId) -> Expression {
-        Expression { code: self.workspace.roll_of(table), is_name: false, engine: self.interrupter() }
+        Expression {
+            code: self.workspace.roll_of(table),
+            is_name: false,
+            title: self.workspace.global(table).name.clone(),
+            engine: self.interrupter(),
+        }
     }
 
-    fn enter(&mut self, file: &Rc<SourceFile>, statements: Vec<Statement>) -> Result<Option<Value>, Error> {
+    fn enter(
+        &mut self,
+        file: &Rc<SourceFile>,
+        statements: Vec<Statement>,
+        take: &mut Take,
+    ) -> Result<Option<Value>, Error> {
         let shows_last = matches!(statements.last(), Some(Statement::Expr(_)));
+        let formers = self.before_defining(&statements, take);
         let statements = self.workspace.enter(file, statements);
         self.watched(|workspace, watch| workspace.settle(watch))?;
         let last_use = if shows_last { Use::Shown } else { Use::Discarded };
         let thunks = self.workspace.statements(Scope::Session, file, &statements, last_use);
         self.settle()?;
-        let Some(last) = thunks.last() else { return Ok(None) };
-        let run_all = |machine: &mut Machine| {
-            thunks.iter().try_fold(value::Value::Nothing, |_, thunk| machine.run_thunk(thunk))
-        };
-        if shows_last { self.result(last.span, run_all) } else { self.request(run_all).map(|_| None) }
+        let result = self.with_formers(formers, |engine| match thunks.split_last() {
+            Some((last, first)) if shows_last => engine.result(first, last.clone(), take),
+            _ => engine
+                .request(|machine| thunks.iter().try_for_each(|thunk| machine.run_thunk(thunk).map(drop)))
+                .map(|()| None),
+        })?;
+        self.fix_values(take).map(|()| result)
     }
 }
 

@@ -1,7 +1,6 @@
 //! A page with its holes filled in.
 
-use super::editor::markdown_text;
-use super::{Engine, Error, Value, View};
+use super::{Engine, Error, Value};
 use crate::code::Function;
 use crate::diagnostic::Diagnostic;
 use crate::document::Kind;
@@ -31,12 +30,14 @@ impl Engine {
             let planned = engine.plan(id);
             engine.settle().map(|()| planned)
         })?;
+        let mut results = Vec::new();
         let filled = self.request(|machine| {
+            machine.keeps_readings = true;
             machine.roll_globals_afresh(true);
-            fill_in(machine, &source, &steps)
+            fill_in(machine, &source, &steps, &mut results)
         });
         self.state.outside.page = None;
-        filled
+        filled.inspect(|_| self.log_page(&source.name, results))
     }
 
     /// Whether a page has holes that `fill` would fill.
@@ -81,7 +82,12 @@ impl Engine {
     }
 }
 
-fn fill_in(machine: &mut Machine, source: &SourceFile, steps: &[Step]) -> Outcome<String> {
+fn fill_in(
+    machine: &mut Machine,
+    source: &SourceFile,
+    steps: &[Step],
+    results: &mut Vec<Value>,
+) -> Outcome<String> {
     let (mut page, mut done) = (String::new(), 0);
     for (Gap { bytes, filling }, code) in steps {
         page += &source.text[done.min(bytes.start)..bytes.start];
@@ -93,7 +99,8 @@ fn fill_in(machine: &mut Machine, source: &SourceFile, steps: &[Step]) -> Outcom
             if let Filling::Hole(hole) = filling {
                 let shown = machine.check_showable(&value).and_then(|()| machine.freeze(value, true));
                 let value = Value(shown.map_err(|stop| stop.at(hole.span))?);
-                result = in_words(&value, 0);
+                result = value.markdown();
+                results.push(value);
             }
         }
         let printed = machine.outside.page.take().unwrap_or_default();
@@ -118,28 +125,8 @@ fn fill_in(machine: &mut Machine, source: &SourceFile, steps: &[Step]) -> Outcom
     Ok(page)
 }
 
-/// A list reads as `a mace, a saw`, and a record as `Name: Ada, Trade: smith`.
-fn in_words(value: &Value, depth: usize) -> String {
-    const DEEPEST: usize = 8;
-    let inner = |value: &Value| in_words(value, depth + 1);
-    match value.view() {
-        View::List(items) if depth < DEEPEST && !items.is_empty() => {
-            let has_parts = items.iter().any(|item| matches!(item.view(), View::List(_) | View::Record(_)));
-            items.iter().map(inner).collect::<Vec<String>>().join(if has_parts { "; " } else { ", " })
-        }
-        View::List(items) if items.is_empty() => "none".to_owned(),
-        View::Record(fields) if depth < DEEPEST && !fields.is_empty() => fields
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", inner(value)))
-            .collect::<Vec<String>>()
-            .join(", "),
-        _ => value.to_string(),
-    }
-}
-
 /// At the start of a line, `- a` or `1. a` would open a list.
-fn push_as_text(page: &mut String, result: &str) {
-    let text = markdown_text(&result.replace(|letter: char| letter.is_control() && letter != '\n', " "));
+fn push_as_text(page: &mut String, text: &str) {
     let starts_line =
         page.rsplit('\n').next().is_some_and(|line| line.trim_start_matches([' ', '>', '-', '*']).is_empty());
     let (number, rest) =

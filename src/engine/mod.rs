@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod fill;
 mod odds;
+mod play;
 mod save;
 mod search;
 mod tables;
@@ -15,6 +16,7 @@ mod value;
 pub use entries::{Batch, Expression};
 pub use error::{Error, ErrorKind, Message, Related};
 pub use odds::{Chance, Method, Odds, OddsOptions};
+pub use play::{CampaignEdit, Part};
 pub use tables::TableInfo;
 pub use value::{Number, Value, View};
 
@@ -34,6 +36,7 @@ pub struct Engine {
     seed: String,
     keeps_entry_values: bool,
     warnings: Vec<Message>,
+    play: play::Play,
 }
 
 /// Stops an [`Engine`]'s work from another thread or a signal handler.
@@ -71,6 +74,7 @@ impl Engine {
             most_steps: None,
             interrupt: Arc::default(),
             tracing: false,
+            keeps_readings: false,
             memory: Memory::new(natives::find),
         };
         Engine {
@@ -79,6 +83,7 @@ impl Engine {
             seed,
             keeps_entry_values: true,
             warnings: Vec::new(),
+            play: play::Play::default(),
         }
     }
 
@@ -139,6 +144,12 @@ impl Engine {
         self.workspace.set_follow(follow);
     }
 
+    /// Whether a string keeps, for [`Value::reading`], the bold of the cells in it and the words of the lists in it.
+    /// It makes no difference to what a script sees, and slows the making of strings.
+    pub fn set_keeps_readings(&mut self, keeps: bool) {
+        self.state.keeps_readings = keeps;
+    }
+
     /// Sets what a script sees as `args`.
     pub fn set_arguments(&mut self, arguments: Vec<String>) {
         self.state.memory.set_script_arguments(arguments);
@@ -164,7 +175,12 @@ impl Engine {
 
     /// Runs one request of the host's.
     fn request<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
-        request(&mut Machine::new(&mut self.state, &mut self.workspace), work)
+        request(&mut self.machine(), work)
+    }
+
+    fn machine(&mut self) -> Machine<'_> {
+        self.give_it();
+        Machine::new(&mut self.state, &mut self.workspace)
     }
 
     /// Runs work on the workspace that may take long, during which the host is heard.

@@ -1,7 +1,7 @@
 //! Names that are evaluated when first needed, once: globals, and locals used before their line.
 
 use super::journal::Undo;
-use super::memory::Slot;
+use super::memory::{Given, Slot};
 use super::{Frame, Machine, Outcome, Stop};
 use crate::code::{Function, GlobalId, Place};
 use crate::diagnostic::Diagnostic;
@@ -26,8 +26,32 @@ impl Machine<'_> {
             Some(_) => {}
             None => self.memory.globals.resize(id.0 + 1, Slot::Waiting),
         }
+        if !self.memory.given.is_empty()
+            && let Some(value) = self.given(id)
+        {
+            return value.map_err(|stop| stop.at(span));
+        }
         let value = if self.explorer.is_some() { self.explore_global(id) } else { self.read_global(id) };
         value.map_err(|stop| stop.at(span))
+    }
+
+    /// A value from outside: the last result, or the one that a name had before the definition being worked out.
+    fn given(&mut self, id: GlobalId) -> Option<Outcome<Value>> {
+        let is_running = matches!(self.memory.globals[id.0], Slot::Running);
+        let position =
+            self.memory.given.iter().position(|(known, given)| {
+                *known == id && (is_running || matches!(given, Given::Always(_)))
+            })?;
+        self.memory.made_from_given.extend(self.forcing.iter().filter_map(|code| code.name.clone()));
+        Some(match self.memory.given[position].1.clone() {
+            Given::Always(value) | Given::Former(value) => Ok(value),
+            Given::FormerCode(code) => {
+                // It may name itself too.
+                self.memory.given.remove(position);
+                let former = self.run_thunk(&code);
+                former.inspect(|value| self.memory.given.push((id, Given::Former(value.clone()))))
+            }
+        })
     }
 
     pub(super) fn read_global(&mut self, id: GlobalId) -> Outcome<Value> {
@@ -44,7 +68,7 @@ impl Machine<'_> {
             return Err(self.cycle(&code));
         }
         let moment = self.outside.now();
-        let result = self.force(Rc::new(Closure { code, captures: [].into() }), None);
+        let result = self.force(Rc::new(Closure { code, captures: [].into() }), None, 0);
         self.memory.globals[id.0] = match &result {
             Err(_) => Slot::Waiting,
             Ok(value) if self.outside.is_untouched_since(moment) => {
@@ -62,9 +86,11 @@ impl Machine<'_> {
         result
     }
 
-    fn force(&mut self, thunk: Rc<Closure>, seed: Seed) -> Outcome<Value> {
+    /// A global has no `address`, since it is no part of the result that first needs it.
+    fn force(&mut self, thunk: Rc<Closure>, seed: Seed, address: usize) -> Outcome<Value> {
         self.forcing.push(thunk.code.clone());
-        let result = self.with_seed(seed, |machine| machine.call_thunk(thunk));
+        let result =
+            self.where_made(address, |machine| machine.with_seed(seed, |machine| machine.call_thunk(thunk)));
         self.forcing.pop();
         result
     }
@@ -95,6 +121,8 @@ impl Machine<'_> {
             if let Value::Deferred(cell) = &self.stack[frame.base + slot] {
                 cell.binding.replace(waiting);
                 self.memory.knots.watch(cell);
+                let address = Rc::as_ptr(cell).addr();
+                self.on_tape(|tape| tape.note_made(address, code.span));
             }
         }
         self.memory.knots.untie_if_due();
@@ -113,7 +141,7 @@ impl Machine<'_> {
         };
         self.note_change(&seed, || Undo::Deferred(cell.clone(), binding.clone()));
         cell.binding.replace(Binding::Running);
-        let result = self.force(thunk, seed);
+        let result = self.force(thunk, seed, Rc::as_ptr(&cell).addr());
         cell.binding.replace(result.as_ref().map_or(binding, |value| Binding::Ready(value.clone())));
         if let Ok(Value::Stream(_)) = result {
             self.memory.knots.pin(cell);

@@ -25,6 +25,7 @@ impl Machine<'_> {
             }
         }
         let number = match (self.outside.is_seeded(), &dice.seed) {
+            _ if self.tape.is_some() => self.roll_where_made(dice),
             (false, None) => self.roll_dice(&dice.dice),
             _ => self.with_seed(dice.seed.clone(), |machine| machine.roll_any_dice(&dice.dice)),
         };
@@ -49,13 +50,12 @@ impl Machine<'_> {
         } else {
             self.memory.epoch
         };
-        Value::Dice(Rc::new(DiceValue {
-            dice,
-            rolled: RefCell::new(None),
-            seed: self.outside.seed_for_later(),
-            span,
-            epoch,
-        }))
+        let seed = self.outside.seed_for_later();
+        let dice = Rc::new(DiceValue { dice, rolled: RefCell::new(None), seed, span, epoch });
+        if self.tape.is_some() {
+            self.on_tape(|tape| tape.note_made(Rc::as_ptr(&dice).addr(), span));
+        }
+        Value::Dice(dice)
     }
 
     #[inline(never)]
@@ -71,7 +71,15 @@ impl Machine<'_> {
         frame: &Frame<'_>,
     ) -> Outcome<(Number, Dice)> {
         let dice = self.formula(written, frame)?;
-        Ok((self.roll_dice(&dice).map_err(|stop| stop.at(written.span))?, dice))
+        let number = match self.tape {
+            None => self.roll_dice(&dice),
+            Some(_) => self.within(
+                |tape| tape.descend(written.span),
+                |machine| machine.roll_any_dice(&dice),
+                |_| None,
+            ),
+        };
+        Ok((number.map_err(|stop| stop.at(written.span))?, dice))
     }
 
     #[inline(always)]

@@ -35,13 +35,18 @@ impl Machine<'_> {
     /// The generator, for this many draws, if nothing else has a say in them.
     #[inline(always)]
     pub(super) fn plain_generator(&mut self, draws: u64) -> Option<&mut Generator> {
-        if self.explorer.is_some() { None } else { self.outside.plain_generator(draws) }
+        if self.explorer.is_some() || self.is_watched { None } else { self.outside.plain_generator(draws) }
     }
 
     #[inline(never)]
     fn draw_from_any_source(&mut self, count: u64) -> Outcome<u64> {
         if self.is_exploring() {
             return Ok(self.choose_equally(count)? + 1);
+        }
+        if self.tape.is_some() {
+            return self
+                .draw_between(&IBig::ONE, &count.into())
+                .map(|drawn| drawn.try_into().unwrap_or(count));
         }
         Ok(self.outside.draw(|source| source.between(1, count as i64))? as u64)
     }
@@ -52,13 +57,19 @@ impl Machine<'_> {
             let count = u64::try_from(high - low + 1).unwrap_or(u64::MAX);
             return Ok(low + self.choose_equally(count)?);
         }
-        Ok(self.outside.draw(|source| source.between_big(low, high))?)
+        let draw =
+            |machine: &mut Machine| Ok(machine.outside.draw(|source| source.between_big(low, high))?);
+        if self.tape.is_none() {
+            return draw(self);
+        }
+        let drawn = self.taped_draw(format!("{low}..{high}"), |machine| Ok(vec![draw(machine)?.into()]))?;
+        Ok(drawn[0].integer().unwrap_or_default())
     }
 
     /// Rolls afresh.
     #[inline(always)]
     pub fn roll_dice(&mut self, dice: &Dice) -> Outcome<Number> {
-        if let Some((simple, bonus)) = dice.simple().filter(|_| !self.tracing)
+        if let Some((simple, bonus)) = dice.simple()
             && let Some(generator) = self.plain_generator(simple.count)
         {
             let total = simple.roll(generator) + bonus;
@@ -72,6 +83,9 @@ impl Machine<'_> {
         if self.is_exploring() {
             return self.choose_total(dice);
         }
+        if self.is_taping() {
+            return self.taped_total(dice);
+        }
         self.throw(|source, trace| dice.roll(source, trace))
     }
 
@@ -79,11 +93,12 @@ impl Machine<'_> {
         if self.is_exploring() {
             return self.choose_pool(dice);
         }
-        self.throw(|source, trace| dice.pool(source, trace))
+        let throw = |machine: &mut Machine| machine.throw(|source, trace| dice.pool(source, trace));
+        if self.tape.is_none() { throw(self) } else { self.taped_pool(dice, throw) }
     }
 
     #[inline(always)]
-    fn throw<T>(
+    pub(super) fn throw<T>(
         &mut self,
         roll: impl FnOnce(&mut Source, Option<&mut Vec<DieEvent>>) -> Result<T, Diagnostic>,
     ) -> Outcome<T> {

@@ -4,7 +4,7 @@ use super::Native;
 use super::knots::Knots;
 use super::table::lookup::Keys;
 use super::table::weights::Weights;
-use crate::code::{Definitions, GlobalId};
+use crate::code::{Definitions, Function, GlobalId, Name};
 use crate::diagnostic::Diagnostic;
 use crate::library::{self, Entry};
 use crate::source::Span;
@@ -22,6 +22,16 @@ pub enum Slot {
     Volatile(Value),
 }
 
+/// A value that a global has from outside.
+#[derive(Clone)]
+pub enum Given {
+    Always(Value),
+    /// It stands in where the global's own definition needs it.
+    Former(Value),
+    /// The same, not yet worked out.
+    FormerCode(Rc<Function>),
+}
+
 /// Values of globals that have been put aside.
 pub struct SavedGlobals(Vec<(GlobalId, Slot)>);
 
@@ -36,6 +46,9 @@ pub struct Memory {
     /// The globals whose slots are of each kind.
     pub(super) constants: Vec<GlobalId>,
     pub(super) volatile: Vec<GlobalId>,
+    pub given: Vec<(GlobalId, Given)>,
+    /// The names that were being worked out when a given value was used.
+    pub made_from_given: FxHashSet<Name>,
     /// Weights and keys that never change, by the id of their table or lookup.
     pub(super) remembered: FxHashMap<usize, Remembered>,
     /// Rises with each trial and each call that the odds reuse. Dice are stamped with it.
@@ -54,6 +67,8 @@ impl Memory {
             globals: Vec::new(),
             constants: Vec::new(),
             volatile: Vec::new(),
+            given: Vec::new(),
+            made_from_given: FxHashSet::default(),
             remembered: FxHashMap::default(),
             epoch: 1,
             warned: FxHashSet::default(),
@@ -101,11 +116,28 @@ impl Memory {
         }
     }
 
-    fn forget_constants(&mut self) {
+    pub fn forget_constants(&mut self) {
         for id in self.constants.drain(..) {
             self.globals[id.0] = Slot::Waiting;
         }
         self.remembered.clear();
+    }
+
+    /// A global's value, if it has one that chance had a part in.
+    pub fn rolled(&self, id: GlobalId) -> Option<&Value> {
+        if let Some(Slot::Volatile(value)) = self.globals.get(id.0) { Some(value) } else { None }
+    }
+
+    pub fn all_rolled(&self) -> impl Iterator<Item = (GlobalId, &Value)> {
+        self.volatile.iter().filter_map(|&id| Some((id, self.rolled(id)?)))
+    }
+
+    pub fn value(&self, id: GlobalId) -> Option<&Value> {
+        if let Some(Slot::Constant(value)) = self.globals.get(id.0) { Some(value) } else { self.rolled(id) }
+    }
+
+    pub fn set_rolled(&mut self, id: GlobalId, value: Value) {
+        self.put(id, Slot::Volatile(value));
     }
 
     fn put(&mut self, id: GlobalId, volatile: Slot) {

@@ -9,6 +9,7 @@ mod host;
 mod journal;
 mod knots;
 mod limits;
+mod literal;
 mod memory;
 mod node;
 mod operators;
@@ -18,14 +19,17 @@ mod stop;
 mod stream;
 mod table;
 mod talk;
+pub mod tape;
+mod taping;
 
 pub use call::arguments::{Arguments, Native};
 pub use host::{Event, Host, Progress};
 pub use limits::{MAX_DEPTH, Steps};
-pub use memory::{Memory, SavedGlobals};
+pub use memory::{Given, Memory, SavedGlobals};
 pub use outside::Outside;
 pub use stop::{Fault, Outcome, Reason, Stop};
 pub use stream::{endless, known_length};
+pub use table::deal::Card;
 pub use table::fixed::{Fixed, Stretch};
 pub use table::weights::Weights;
 
@@ -43,6 +47,8 @@ pub struct State {
     pub most_steps: Option<u64>,
     pub interrupt: Arc<AtomicBool>,
     pub tracing: bool,
+    /// Strings keep a reading for people.
+    pub keeps_readings: bool,
     pub memory: Memory,
 }
 
@@ -53,6 +59,11 @@ pub struct Machine<'e> {
     pub outside: &'e mut Outside,
     pub steps: Steps,
     tracing: bool,
+    /// A trace, a tape or a deal must see each table and die, so no shortcut may be taken.
+    is_watched: bool,
+    tape: Option<Box<tape::Tape>>,
+    deal: Option<Box<table::deal::Deal>>,
+    pub keeps_readings: bool,
     /// Whether anything has been printed.
     pub printed: bool,
 
@@ -98,6 +109,10 @@ impl<'e> Machine<'e> {
             outside: &mut state.outside,
             steps: Steps::new(state.most_steps, state.interrupt.clone()),
             tracing: state.tracing,
+            is_watched: state.tracing,
+            tape: None,
+            deal: None,
+            keeps_readings: state.keeps_readings,
             printed: false,
             stack: Vec::new(),
             depth: 0,

@@ -120,7 +120,7 @@ impl Machine<'_> {
                 Node::Reduction(call) if !self.is_exploring() => return Ok(Next::Call(call)),
                 Node::Block(block) => self.statements(block, frame)?,
                 Node::Deep(deep) => &deep.0,
-                Node::Roll(table) if self.reports_rows_here() => {
+                Node::Roll(table) if self.reports_rows_here() || self.deals_here() => {
                     return self.roll_with_options(table, &Options::default(), frame).map(Next::Done);
                 }
                 Node::Roll(table) => self.row_in_place(table, frame)?,
@@ -212,6 +212,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn record(&mut self, keys: &Rc<[Name]>, values: &[Node], frame: &Frame<'_>) -> Outcome<Value> {
+        if self.tape.is_some() {
+            return self.taped_record(keys, values, frame);
+        }
         Ok(Value::Record(Rc::new(Record { keys: keys.clone(), values: self.values(values, frame)? })))
     }
 }

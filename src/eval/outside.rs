@@ -11,6 +11,8 @@ pub struct Outside {
     host: Box<dyn Host>,
     /// While there is one, what is printed goes here and not to the host.
     pub page: Option<String>,
+    /// While there is one, the start of what is printed goes here too.
+    pub copy: Option<String>,
     /// The script's own source of chance.
     source: Source,
     /// The `with-seed` in force.
@@ -24,7 +26,7 @@ pub struct Moment(u64);
 
 impl Outside {
     pub fn new(host: Box<dyn Host>, source: Source) -> Outside {
-        Outside { host, page: None, source, seed: None, uses: 0 }
+        Outside { host, page: None, copy: None, source, seed: None, uses: 0 }
     }
 
     pub fn now(&self) -> Moment {

@@ -161,12 +161,40 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+        if self.keeps_readings && !self.is_trial() {
+            return self.template_with_reading(parts, span, frame);
+        }
         self.with_text(
             |machine| machine.add_parts(parts, span, frame),
             |machine, start| {
                 Ok(Value::Text(Text::recycled(&machine.unfinished_text[start..], &mut machine.spare_text)))
             },
         )
+    }
+
+    #[cold]
+    fn template_with_reading(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+        /// Past this, nobody is reading.
+        const LONGEST_READING: usize = 64 << 10;
+        let (mut text, mut reading) = (String::new(), String::new());
+        for part in parts {
+            match part {
+                Part::Text(words) => {
+                    [&mut text, &mut reading].into_iter().for_each(|out| out.push_str(words))
+                }
+                Part::Hole(hole) => {
+                    let value = self.eval(&hole.node, frame)?;
+                    let shown = self.text_of(&value).map_err(|stop| stop.at(hole.span))?;
+                    check_length(text.len() + shown.bytes()).map_err(|error| error.at(hole.span))?;
+                    text.push_str(shown.as_str());
+                    reading.extend((text.len() <= LONGEST_READING).then(|| value.in_words()));
+                }
+            }
+        }
+        check_length(text.len()).map_err(|error| error.at(span))?;
+        self.spend_on_bytes(text.len())?;
+        let is_short = text.len().max(reading.len()) <= LONGEST_READING;
+        Ok(Value::Text(if is_short { Text::with_reading(&text, &reading) } else { Text::new(text) }))
     }
 
     #[inline(always)]

@@ -22,7 +22,11 @@ enum Worked {
 
 impl Machine<'_> {
     pub fn lazy(&mut self, thunk: Thunk) -> Rc<Stream> {
-        Stream::new(Link::Waiting(Box::new((thunk, self.outside.seed_for_later()))))
+        let waiting = Box::new((thunk, self.outside.seed_for_later()));
+        if self.tape.is_some() {
+            self.on_tape(|tape| tape.note_made((&raw const *waiting).addr(), "stream"));
+        }
+        Stream::new(Link::Waiting(waiting))
     }
 
     pub fn stream_of(&mut self, items: Cursor) -> Rc<Stream> {
@@ -146,8 +150,11 @@ impl Machine<'_> {
 
     fn run_to_link(&mut self, waiting: &mut Box<(Thunk, Seed)>) -> Outcome<Link> {
         loop {
-            let (thunk, seed) = &mut **waiting;
-            let other = match self.with_seed(seed.clone(), |machine| machine.run_stream_thunk(thunk))? {
+            let (address, (thunk, seed)) = ((&raw const **waiting).addr(), &mut **waiting);
+            let run = |machine: &mut Machine| {
+                machine.with_seed(seed.clone(), |machine| machine.run_stream_thunk(thunk))
+            };
+            let other = match self.where_made(address, run)? {
                 Worked::Link(link) => return Ok(link),
                 Worked::Same(other) => other,
             };

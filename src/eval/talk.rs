@@ -6,6 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::value::Value;
 use std::io;
 
+const MOST_COPIED_BYTES: usize = 8 << 10;
+
 fn failure(error: io::Error) -> Reason {
     if error.kind() == io::ErrorKind::Interrupted { Reason::Interrupted } else { Reason::Io(error) }
 }
@@ -25,6 +27,10 @@ impl Machine<'_> {
             return Ok(());
         }
         self.printed = true;
+        if let Some(copy) = self.outside.copy.as_mut().filter(|copy| copy.len() < MOST_COPIED_BYTES) {
+            let text = &self.unfinished_text[start..];
+            copy.push_str(&text[..text.floor_char_boundary(MOST_COPIED_BYTES)]);
+        }
         match &mut self.outside.page {
             Some(page) => {
                 page.push_str(&self.unfinished_text[start..]);
@@ -66,6 +72,8 @@ impl Machine<'_> {
     }
 
     pub fn read_line(&mut self, prompt: &str) -> Outcome<String> {
+        // The answers are not on the tape, so it could not be played again.
+        self.set_tape(None);
         let (is_trial, host) = (self.is_trial(), self.outside.host());
         if is_trial {
             let error = Diagnostic::error("there are no odds for something that asks for input");

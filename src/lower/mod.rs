@@ -3,6 +3,7 @@
 //! Local names become slots here. Every other name is looked up in the `Outer` that the workspace supplies.
 
 mod block;
+mod bold;
 mod call;
 mod cells;
 mod dice;

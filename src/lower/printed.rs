@@ -1,5 +1,6 @@
 //! Printed tables and spreadsheets, made into the same tree as tables in code.
 
+use super::bold::with_bold;
 use super::cells;
 use super::function::Header;
 use super::scope::Lowerer;
@@ -146,7 +147,11 @@ impl Lowerer<'_> {
             table.results.iter().map(|&column| table.columns[column].as_str().into()).collect();
         self.rows(&table.rows, self.options.roll_dice || self.options.follow, move |index, lower| {
             let row = &owned.rows[index];
-            let mut cells: Vec<Node> = owned.results_in(row).map(lower).collect();
+            let lowered = owned.results_in(row).map(|cell| match &file {
+                Some(file) => with_bold(lower(cell), cell, file),
+                None => lower(cell),
+            });
+            let mut cells: Vec<Node> = lowered.collect();
             let result =
                 if cells.len() == 1 { cells.remove(0) } else { Node::Record(columns.clone(), cells.into()) };
             let text: Vec<&str> = owned.results_in(row).map(Cell::text).collect();

@@ -8,6 +8,7 @@ mod show;
 mod stream;
 mod vector;
 mod walk;
+mod words;
 
 pub use dice::{DiceValue, Seed};
 pub use function::{Binding, Closure, Deferred, Derived, Form, Options};

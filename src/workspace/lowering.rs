@@ -55,6 +55,10 @@ impl Outer for Surroundings<'_> {
         self.references.push((name.rsplit(':').next().unwrap_or(name).into(), span));
         match *self.workspace.meanings(place, name) {
             [only] => Ok(self.workspace.found(only)),
+            [] if name == "it" && self.scope == Scope::Session && self.workspace.session.has_it => {
+                let it = self.workspace.make_it();
+                Ok(self.workspace.found(it))
+            }
             [] => {
                 self.unknown_names += 1;
                 let suggests = self.workspace.problems.len() + self.unknown_names <= MOST_SUGGESTIONS;
@@ -277,13 +281,17 @@ impl Workspace {
         last: Use,
     ) -> Vec<Rc<Function>> {
         let lowered = statements.iter().enumerate().map(|(index, statement)| match statement {
-            TopStatement::Define(id) => self.lower(scope, None, false, |lowerer| lowerer.value_of(*id)).code,
+            TopStatement::Define(id) => self.value_of(*id),
             TopStatement::Expr(expr) if index + 1 == statements.len() => {
                 self.expression(scope, source, expr, last)
             }
             TopStatement::Expr(expr) => self.expression(scope, source, expr, Use::Discarded),
         });
         lowered.collect()
+    }
+
+    pub(super) fn value_of(&mut self, id: GlobalId) -> Rc<Function> {
+        self.lower(Scope::Session, None, false, |lowerer| lowerer.value_of(id)).code
     }
 
     /// Code that rolls a table with no arguments.

@@ -8,11 +8,11 @@ use super::lookup::imports::{Imports, Target};
 use super::lookup::names::{Place, Rank};
 use super::lowering::OPENED_FILES;
 use super::unit::{TopStatement, UnitId, Units};
-use crate::code::{GlobalId, Name};
+use crate::code::{Function, GlobalId, Name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::{self, Import};
-use crate::source::SourceFile;
-use crate::syntax::ast::{Expr, Ident, Statement};
+use crate::source::{SourceFile, Span};
+use crate::syntax::ast::{Ident, Statement};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::path::Path;
@@ -26,6 +26,10 @@ pub struct Session {
     pub imports: Rc<Imports>,
     /// Shared by every file that imports nothing.
     pub no_imports: Rc<Imports>,
+    /// `it` means the last result, wherever it means nothing else.
+    pub has_it: bool,
+    /// Made when it is first named. The evaluator is given its value.
+    pub it: Option<GlobalId>,
 }
 
 impl Workspace {
@@ -48,7 +52,7 @@ impl Workspace {
                 Statement::Import { prefix, path } => wanted.push(Import { prefix, path }),
                 Statement::Expr(expr) => to_run.push(TopStatement::Expr(Rc::new(expr))),
                 Statement::Define(name, expr) => {
-                    to_run.push(TopStatement::Define(self.define(name, expr, source)))
+                    to_run.push(TopStatement::Define(self.define(name, Origin::code(expr, source))))
                 }
             }
         }
@@ -61,9 +65,47 @@ impl Workspace {
         to_run
     }
 
-    fn define(&mut self, name: Ident, expr: Expr, source: &Rc<SourceFile>) -> GlobalId {
-        let (origin, stands_in) =
-            (Origin::code(expr, source), !self.meanings(Place::PROMPT, &name.name).is_empty());
+    pub fn typed_named(&self, name: &str) -> Option<GlobalId> {
+        self.session.typed.get(name).copied()
+    }
+
+    /// Code that gives what a name means at the prompt now, even once it has been defined again.
+    pub fn present_meaning(&mut self, name: &str) -> Option<Rc<Function>> {
+        match (self.typed_named(name), &*self.meanings(Place::PROMPT, name)) {
+            (Some(typed), _) => Some(self.lower_global(typed).0),
+            (None, &[only]) => Some(self.value_of(only)),
+            _ => None,
+        }
+    }
+
+    pub fn allow_it(&mut self) {
+        self.session.has_it = true;
+    }
+
+    pub fn it(&self) -> Option<GlobalId> {
+        self.session.it
+    }
+
+    pub(super) fn make_it(&mut self) -> GlobalId {
+        let none =
+            Diagnostic::error("there is no result yet for `it` to stand for").hint("roll something first");
+        let id = self.session.it.unwrap_or_else(|| {
+            self.add_global("it".into(), Span::NONE, Scope::Session, Origin::Broken(none))
+        });
+        *self.session.it.insert(id)
+    }
+
+    /// Drops a typed definition, if there is one of this name.
+    pub fn undefine(&mut self, name: &Name) {
+        if let Some((position, _, typed)) = self.session.typed.shift_remove_full(name) {
+            self.history.undo.push(Undo::Dropped(position, typed));
+            self.history.for_memory.get_or_insert_default();
+            self.note_changed_meaning(name);
+        }
+    }
+
+    pub fn define(&mut self, name: Ident, origin: Origin) -> GlobalId {
+        let stands_in = !self.meanings(Place::PROMPT, &name.name).is_empty();
         // The number stays, so that code which is held elsewhere sees the new definition.
         self.note_changed_meaning(&name.name);
         let id = match self.session.typed.get(&name.name) {
@@ -149,10 +191,7 @@ impl Workspace {
                     Diagnostic::warning(Code::Replaced, message).at(self.global(new).span).brief(),
                 );
             }
-            if let Some((position, ..)) = self.session.typed.shift_remove_full(&name) {
-                self.history.undo.push(Undo::Dropped(position, typed));
-            }
-            self.note_changed_meaning(&name);
+            self.undefine(&name);
         }
     }
 

@@ -3,12 +3,14 @@
 mod arguments;
 mod balancing;
 mod batches;
+mod campaigns;
 mod find;
 mod folders;
 mod formats;
 mod list;
 mod odds;
 mod piped_entries;
+mod play;
 mod roll;
 mod run;
 mod streams;

@@ -1,6 +1,6 @@
 //! The commands that start with a colon.
 
-use super::Session;
+use super::{Session, play};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::formats::Format;
 use crate::cli::odds::Request;
@@ -26,7 +26,7 @@ const fn command(
     Command { name, operands, summary, run }
 }
 
-pub const COMMANDS: [Command; 14] = [
+pub const COMMANDS: [Command; 20] = [
     command("help", "[NAME]", "Explain a function, namespace or command", Session::help),
     command("load", "FILE", "Take the tables from a file or folder", load),
     command("reload", "", "Read the loaded files again", reload),
@@ -43,6 +43,12 @@ pub const COMMANDS: [Command; 14] = [
         odds(session, entry, false)
     }),
     command("times", "N EXPRESSION", "Roll N times", times),
+    command("keep", "NAME", "Give the last result, `it`, a name", play::keep),
+    command("parts", "", "List the parts of the last result", play::parts),
+    command("reroll", "PART", "Roll one field, table or dice of it again", play::reroll),
+    command("deal", "TABLE", "Roll a row that has not been dealt yet", play::deal),
+    command("reshuffle", "TABLE", "Put its dealt rows back", play::reshuffle),
+    command("undo", "", "Take back the last entry", play::undo),
     command("seed", "[SEED]", "Show the seed, or start again from one", seed),
     command("options", "[NAME VALUE]", "Show the options, or change one", Session::options),
     command("history", "", "List earlier entries; !! repeats the last, and !3 the third", history),
@@ -59,6 +65,9 @@ pub const COMMANDS: [Command; 14] = [
     command("quit", "", "Leave, as Ctrl-D does", |_, _| Err(Failure::Quit)),
 ];
 
+/// Without its colon, each could be the library's function or the start of a table's heading.
+pub const NEED_COLONS: [&str; 7] = ["find", "keep", "parts", "reroll", "deal", "reshuffle", "undo"];
+
 /// The first word, and all that follows it.
 pub fn split(entry: &str) -> (&str, &str) {
     let entry: &str = entry.trim();
@@ -67,12 +76,16 @@ pub fn split(entry: &str) -> (&str, &str) {
 
 fn named(word: &str) -> Option<&'static Command> {
     let word: &str = match word {
-        // Without its colon, this is the library's function.
-        "find" => return None,
+        _ if NEED_COLONS.contains(&word) => return None,
         "exit" | ":exit" | ":q" => "quit",
         _ => word.strip_prefix(':').unwrap_or(word),
     };
     COMMANDS.iter().find(|command| command.name == word)
+}
+
+/// Whether an entry may build on what is kept or dealt, so that no other program may come between.
+pub fn changes_campaign(entry: &str) -> bool {
+    entry.contains(":=") || matches!(split(entry).0, ":reroll" | ":deal" | ":reshuffle" | ":undo")
 }
 
 pub fn is_command(word: &str) -> bool {

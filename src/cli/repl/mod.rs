@@ -5,11 +5,13 @@ mod editor;
 mod help;
 mod history;
 mod options;
+mod play;
 mod save;
 mod watch;
 
 pub use commands::is_command;
 
+use super::campaign::Campaign;
 use super::failure::{Failure, Outcome};
 use super::files::{self, Subject};
 use super::roll::{self, Roller};
@@ -41,6 +43,7 @@ pub struct PromptOptions {
 
 pub struct Session {
     pub roller: Roller,
+    pub campaign: Option<Campaign>,
     options: PromptOptions,
     /// Not read until it is needed.
     history: Option<History>,
@@ -58,13 +61,13 @@ pub fn main(arguments: roll::Arguments, console: &Console) -> Outcome {
 
 impl Session {
     pub fn new(roller: Roller, options: PromptOptions) -> Session {
-        Session { roller, options, history: None, is_behind: false, is_interactive: false }
+        Session { roller, campaign: None, options, history: None, is_behind: false, is_interactive: false }
     }
 
     pub fn enter_all(&mut self, subjects: Vec<Subject>) -> Outcome {
         subjects.into_iter().try_for_each(|subject| match subject {
             Subject::Entry(entry) => self.enter(entry),
-            table => self.roller.roll(&table, self.roller.settings.count),
+            table => self.roll(&table),
         })
     }
 
@@ -103,6 +106,7 @@ impl Session {
             interrupt::ends_waiting_program(false);
             interrupt::take();
             self.roller.engine.interrupter().clear();
+            let word = commands::NEED_COLONS.into_iter().find(|&word| word == commands::split(&entry).0);
             let outcome: Outcome = self.take(entry, false).and(self.roller.finish());
             self.history
                 .iter()
@@ -112,7 +116,11 @@ impl Session {
                 Ok(()) | Err(Failure::Exit(_)) => {}
                 Err(Failure::Quit) => return Ok(()),
                 Err(Failure::Interrupted) => console.note("Stopped."),
-                Err(failure) => failure.report(&console),
+                Err(failure) => {
+                    failure.report(&console);
+                    word.iter()
+                        .for_each(|word| console.tip(&format!("The command needs its colon: `:{word}`.")));
+                }
             }
             console.flush()?;
         }
@@ -148,13 +156,33 @@ impl Session {
     }
 
     fn enter(&mut self, entry: String) -> Outcome {
-        match commands::find(&entry, &self.roller.engine)? {
-            Some((command, rest)) => (command.run)(self, rest),
-            None if entry.starts_with('!') => self.recall(&entry).and_then(|entry| self.enter(entry)),
-            None => self
-                .subject(&entry)
-                .and_then(|subject| self.roller.roll(&subject, self.roller.settings.count)),
+        if entry.starts_with('!') {
+            return self.recall(&entry).and_then(|entry| self.enter(entry));
         }
+        self.in_turn(commands::changes_campaign(&entry), |session| {
+            match commands::find(&entry, &session.roller.engine)? {
+                Some((command, rest)) => (command.run)(session, rest),
+                None => session
+                    .subject(&entry)
+                    .and_then(|subject| session.roller.roll(&subject, session.roller.settings.count)),
+            }
+        })
+    }
+
+    pub fn roll(&mut self, subject: &Subject) -> Outcome {
+        self.in_turn(false, |session| session.roller.roll(subject, session.roller.settings.count))
+    }
+
+    /// Brings the campaign, if there is one, up to date before `work` and after it.
+    fn in_turn(&mut self, alone: bool, work: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
+        if let Some(campaign) = &mut self.campaign {
+            campaign.begin_turn(&mut self.roller.engine, alone || self.roller.settings.deal)?;
+        }
+        let outcome = work(self);
+        self.campaign
+            .as_mut()
+            .map_or(Ok(()), |campaign| campaign.end_turn(&mut self.roller.engine))
+            .and(outcome)
     }
 
     fn subject(&mut self, entry: &str) -> Outcome<Subject> {

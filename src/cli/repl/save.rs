@@ -17,6 +17,12 @@ impl Session {
                 "use a name that ends in `.tbl` or `.md`",
             ));
         }
+        if self.campaign.as_ref().is_some_and(|campaign| campaign.is_at(path)) {
+            return Err(Failure::new(
+                "the campaign has your definitions already",
+                "it is written after every entry",
+            ));
+        }
         // In this order, any edit is either in the text to save or found to be a conflict.
         let file = UserFile::read(path)?;
         self.follow_edits()?;

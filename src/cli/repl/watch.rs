@@ -3,6 +3,7 @@
 use super::Session;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::text::{counted, excerpt};
+use std::path::PathBuf;
 
 const MOST_NAMED: usize = 3;
 
@@ -19,7 +20,9 @@ impl Session {
         let changed = self.roller.engine.refresh();
         self.is_behind = changed.as_ref().map_or(true, |changed| changed.is_empty() && self.is_behind);
         self.roller.console.messages(&self.roller.engine.take_warnings());
-        let names: Vec<String> = changed?.iter().map(|path| excerpt(&path.display().to_string())).collect();
+        let is_news = |path: &&PathBuf| !self.campaign.as_ref().is_some_and(|campaign| campaign.is_at(path));
+        let names: Vec<String> =
+            changed?.iter().filter(is_news).map(|path| excerpt(&path.display().to_string())).collect();
         Ok(match names.len() {
             0 => None,
             1..=MOST_NAMED => Some(names.join(", ")),

@@ -8,6 +8,7 @@ mod unique;
 
 pub use roller::Roller;
 
+use super::campaign::CampaignOptions;
 use super::failure::{Failure, Outcome};
 use super::files::{self, Operands, Subject};
 use super::formats::Format;
@@ -47,6 +48,9 @@ pub struct Arguments {
     settings: Settings,
 
     #[command(flatten)]
+    campaign: CampaignOptions,
+
+    #[command(flatten)]
     prompt: repl::PromptOptions,
 
     /// Take a tour of the dice notation
@@ -68,6 +72,10 @@ pub struct Settings {
     /// Allow no repeats among those results, or in one field of them
     #[arg(long, value_name = "FIELD", num_args = 0..=1, require_equals = true, requires = "count")]
     pub unique: Option<Option<String>>,
+
+    /// Roll only rows that have not been dealt yet
+    #[arg(long, conflicts_with = "unique")]
+    pub deal: bool,
 
     /// How to write the results
     #[arg(long, default_value = "text", ignore_case = true)]
@@ -98,9 +106,9 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
         if !subjects.is_empty() {
             session.enter_all(subjects)
         } else if !io::stdin().is_terminal() {
-            if session.read_pipe()? == 0 && has_files { roll_or_list(&mut session.roller) } else { Ok(()) }
+            if session.read_pipe()? == 0 && has_files { roll_or_list(session) } else { Ok(()) }
         } else if has_files {
-            roll_or_list(&mut session.roller)
+            roll_or_list(session)
         } else {
             session.converse()
         }
@@ -119,6 +127,8 @@ impl Arguments {
         }
         let mut session = Session::new(Roller::new(self.settings, console), self.prompt);
         let subjects: Vec<Subject> = self.operands.load(&mut session.roller.engine, console)?;
+        session.campaign = self.campaign.open(&mut session.roller.engine, console)?;
+        session.roller.has_campaign = session.campaign.is_some();
         let outcome: Outcome =
             if self.demo { demo::show(&mut session.roller) } else { work(&mut session, subjects) };
         // Earlier results stand, even before an error.
@@ -130,10 +140,11 @@ impl Arguments {
     }
 }
 
-fn roll_or_list(roller: &mut Roller) -> Outcome {
+fn roll_or_list(session: &mut Session) -> Outcome {
+    let roller = &session.roller;
     const HINT: &str = "put a table's name after the file, as in `tablescript roll FILE NAME`";
     match files::only_table(&roller.engine)? {
-        Some(table) => roller.roll(&table, roller.settings.count),
+        Some(table) => session.roll(&table),
         // A list must not be taken for the results that were asked for.
         None if roller.settings.count.is_some() || roller.settings.format != Format::Text => {
             Err(Failure::new(

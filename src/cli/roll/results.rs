@@ -6,11 +6,13 @@ use crate::cli::failure::Outcome;
 use crate::cli::files::Subject;
 use crate::cli::formats::{Format, json};
 use crate::cli::terminal::{Channel, Console, Palette, style};
+use anstyle::Style;
 use std::fmt::Write;
 use tablescript::editor::{self, Highlight};
 use tablescript::{Value, View};
 
 /// What a result is shown as the result of.
+#[derive(Clone)]
 pub struct Caption {
     text: String,
     is_dice: bool,
@@ -86,6 +88,9 @@ impl Results {
             self.line.push_str(&palette.paint(style::NAME, &caption.text));
             self.line.push_str(if settings.dice.verbose { " -> " } else { " " });
         }
+        if self.console.is_terminal() && push_reading(&mut self.line, value, is_record, palette) {
+            return;
+        }
         // Writing to a string cannot fail.
         let _ = match view {
             View::Record(fields) if is_record => {
@@ -104,4 +109,27 @@ impl Results {
             _ => write!(self.line, "{value}"),
         };
     }
+}
+
+/// Writes a result for a person, and says whether it did: numbers and lists of them read best as they are written.
+fn push_reading(line: &mut String, value: &Value, has_line_for_each_field: bool, palette: Palette) -> bool {
+    let push_runs = |line: &mut String, value: &Value, plain: Style| {
+        for (words, is_bold) in value.reading() {
+            line.push_str(&palette.paint(if is_bold { plain.bold() } else { plain }, &words));
+        }
+    };
+    match value.view() {
+        View::Record(fields) if has_line_for_each_field => {
+            for (index, (label, value)) in fields.iter().enumerate() {
+                line.extend([if index == 0 { "" } else { "\n" }, &palette.paint(style::NAME, label), ": "]);
+                push_runs(line, value, Style::new());
+            }
+        }
+        View::Text(_) => push_runs(line, value, style::TEXT),
+        View::List(_) | View::Lazy if format!("{value:?}").contains('"') => {
+            push_runs(line, value, style::TEXT)
+        }
+        _ => return false,
+    }
+    true
 }

@@ -6,25 +6,39 @@ use super::unique::{Unique, Verdict};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::Subject;
 use crate::cli::formats::Format;
-use crate::cli::terminal::{Channel, Console, interrupt};
+use crate::cli::terminal::{Channel, Console, interrupt, style};
 use crate::cli::text::excerpt;
 use tablescript::{Batch, Engine, Expression, Value, View};
 
 /// Results that take no steps never reach the host's `progress`, so a batch keeps watch too.
 const ROLLS_BETWEEN_LOOKS: u64 = 256;
 
+/// Of the results of one batch.
+const MOST_LOGGED: u64 = 100;
+
 pub struct Roller {
     pub engine: Engine,
     pub settings: Settings,
     pub console: Console,
+    pub has_campaign: bool,
     results: Results,
+    /// Of the last result, which a reroll shows again.
+    caption: Option<Caption>,
 }
 
 impl Roller {
     pub fn new(settings: Settings, console: &Console) -> Roller {
         let mut engine: Engine = settings.engine.engine(console);
         settings.dice.apply(&mut engine);
-        Roller { engine, settings, console: console.clone(), results: Results::new(console) }
+        engine.set_keeps_readings(console.is_terminal());
+        Roller {
+            engine,
+            settings,
+            console: console.clone(),
+            has_campaign: false,
+            caption: None,
+            results: Results::new(console),
+        }
     }
 
     /// Where all else goes that would be among the results, if a program is not going to read them.
@@ -34,16 +48,63 @@ impl Roller {
 
     /// Rolls `count` independent results or, with no count, evaluates the subject where it stands.
     pub fn roll(&mut self, subject: &Subject, count: Option<u64>) -> Outcome {
+        if self.settings.deal {
+            return self.deal(subject, count.unwrap_or(1));
+        }
+        self.task(Caption::of(subject), |roller, caption| match (subject, count) {
+            (Subject::Entry(entry), None) => {
+                let result = roller.engine.play(entry)?;
+                roller.show(result, caption)
+            }
+            _ => match (subject.prepare(&mut roller.engine)?, count) {
+                (Some(expression), Some(count)) => roller.many(&expression, count, caption),
+                (Some(expression), None) => {
+                    let result = roller.engine.play_prepared(&expression)?;
+                    roller.show(result, caption)
+                }
+                (None, _) => Ok(()),
+            },
+        })
+    }
+
+    pub fn deal(&mut self, subject: &Subject, count: u64) -> Outcome {
+        self.task(Caption::of(subject), |roller, caption| {
+            let Some(table) = subject.prepare(&mut roller.engine)? else { return Ok(()) };
+            let mut left = None;
+            for _ in 0..count {
+                let (result, now_left) = roller.engine.deal(&table)?;
+                roller.show(result, caption)?;
+                left = Some(now_left);
+            }
+            let faint = |left: usize| {
+                roller
+                    .console
+                    .palette(Channel::Errors)
+                    .paint(style::FAINT, &format!("{left} left"))
+                    .into_owned()
+            };
+            left.into_iter().for_each(|left| roller.console.note(&faint(left)));
+            Ok(())
+        })
+    }
+
+    pub fn reroll(&mut self, part: &str) -> Outcome {
+        let caption = self.caption.clone().unwrap_or_else(|| Caption::of(&Subject::Entry("it".to_owned())));
+        self.task(caption, |roller, caption| {
+            let result = roller.engine.reroll(part)?;
+            roller.show(result, caption)
+        })
+    }
+
+    /// After the last result has been taken back, it is not known what the one before was called.
+    pub fn forget_caption(&mut self) {
+        self.caption = None;
+    }
+
+    fn task(&mut self, caption: Caption, work: impl FnOnce(&mut Roller, &Caption) -> Outcome) -> Outcome {
         self.console.route(self.aside(), self.aside());
         self.console.begin_result();
-        let caption = Caption::of(subject);
-        let outcome: Outcome = match (subject, count) {
-            (Subject::Entry(entry), None) => self.once(entry, &caption),
-            _ => subject.prepare(&mut self.engine).and_then(|expression| match expression {
-                Some(expression) => self.many(&expression, count.unwrap_or(1), &caption),
-                None => Ok(()),
-            }),
-        };
+        let outcome: Outcome = work(self, &caption);
         self.console.end_task();
         self.console.messages(&self.engine.take_warnings());
         outcome
@@ -54,8 +115,9 @@ impl Roller {
         self.results.finish()
     }
 
-    fn once(&mut self, entry: &str, caption: &Caption) -> Outcome {
-        let Some(mut value) = self.engine.eval(entry)? else { return Ok(()) };
+    fn show(&mut self, result: Option<Value>, caption: &Caption) -> Outcome {
+        let Some(mut value) = result else { return Ok(()) };
+        self.caption = Some(caption.clone());
         if needs_spelling_out(&value, &self.settings) {
             value = self.engine.spell_out(&value)?;
         }
@@ -64,6 +126,23 @@ impl Roller {
     }
 
     fn many(&mut self, expression: &Expression, count: u64, caption: &Caption) -> Outcome {
+        let unlisted = count.saturating_sub(if self.has_campaign { MOST_LOGGED } else { 1 });
+        let mut last: Vec<Value> = Vec::new();
+        let outcome = self.write_batch(expression, count, caption, |done, value| {
+            last.extend((done > unlisted).then_some(value))
+        });
+        self.engine.play_results(expression, &last, unlisted);
+        outcome
+    }
+
+    /// `written` is given each result, and its number.
+    fn write_batch(
+        &mut self,
+        expression: &Expression,
+        count: u64,
+        caption: &Caption,
+        mut written: impl FnMut(u64, Value),
+    ) -> Outcome {
         let mut unique: Option<Unique> = self.settings.unique.clone().map(|field| Unique::new(field, count));
         let (mut done, mut rolled): (u64, u64) = (0, 0);
         let mut batch: Batch<'_> = self.engine.batch(expression);
@@ -101,6 +180,7 @@ impl Roller {
             done += 1;
             if !(self.console.script_has_printed() && matches!(value.view(), View::Nothing)) {
                 self.results.write(&value, caption, &self.settings)?;
+                written(done, value);
             }
         }
         Ok(())

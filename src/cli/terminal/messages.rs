@@ -12,6 +12,10 @@ fn advice(remedy: Remedy, file: Option<&str>) -> Option<String> {
     let file = file.map_or("FILE".to_owned(), |file| shell_word(&visible(file)));
     Some(match remedy {
         Remedy::Check => format!("`tablescript check {file}` lists every fault"),
+        Remedy::ListParts => "`:parts` lists them with their numbers".to_owned(),
+        Remedy::Reshuffle => {
+            "`:reshuffle TABLE` puts them back, at the prompt or in quotes after `roll`".to_owned()
+        }
         Remedy::ListTables => "`tablescript list FILE` shows the names".to_owned(),
         Remedy::NameEncoding => {
             "if its letters look wrong, give `--encoding`, as in `--encoding windows-1251`".to_owned()

@@ -46,8 +46,25 @@ impl Dice {
         let mut roller: Roller = Roller { source, trace, dice_left: MAX_DICE };
         match self.shape.steps() {
             [Step::Term(term)] => roller.total(term),
-            steps => roller.formula(steps, &self.operands),
+            steps => roller.formula(steps, &self.operands, &mut []),
         }
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.shape
+            .steps()
+            .iter()
+            .filter_map(|step| if let Step::Term(term) = step { Some(term) } else { None })
+    }
+
+    /// Rolls only the terms that have no total yet, and fills theirs in.
+    pub fn roll_rest(
+        &self,
+        source: &mut Source,
+        trace: Option<&mut Vec<DieEvent>>,
+        totals: &mut [Option<Number>],
+    ) -> Result<Number, Diagnostic> {
+        Roller { source, trace, dice_left: MAX_DICE }.formula(self.shape.steps(), &self.operands, totals)
     }
 
     /// Rolls afresh, giving the kept faces in ascending order.
@@ -75,9 +92,19 @@ struct Roller<'a> {
 
 impl Roller<'_> {
     #[inline(never)]
-    fn formula(&mut self, steps: &[Step], operands: &[Number]) -> Result<Number, Diagnostic> {
+    fn formula(
+        &mut self,
+        steps: &[Step],
+        operands: &[Number],
+        totals: &mut [Option<Number>],
+    ) -> Result<Number, Diagnostic> {
+        let mut totals = totals.iter_mut();
         fold(steps, operands, |node: Node<Number>| match node {
-            Node::Term(term) => self.total(term),
+            Node::Term(term) => match totals.next() {
+                None => self.total(term),
+                Some(Some(held)) => Ok(held.clone()),
+                Some(total) => Ok(total.insert(self.total(term)?).clone()),
+            },
             Node::Operand(number) => Ok(number.clone()),
             Node::Neg(number) => Ok(number.neg()),
             Node::Binary(operator, left, right) => operator.apply(&left, &right),

@@ -1,5 +1,6 @@
 //! A cell's source to its text, number or pieces.
 
+pub mod bold;
 pub mod hole;
 pub mod holes;
 pub mod inline;

@@ -2,6 +2,7 @@
 
 mod abridge;
 mod blocks;
+pub mod campaign;
 mod drawn;
 mod html;
 mod keyed_items;
@@ -28,6 +29,8 @@ pub struct Skimmed {
 
 /// Finds the code and names the tables. `stem` is the file's name without folder or extension.
 pub fn skim_markdown(file: &SourceFile, stem: &str) -> Skimmed {
+    let without_log = campaign::without_log(file);
+    let file = without_log.as_ref().unwrap_or(file);
     let mut abridged = Abridged::new(&file.text);
     let skimmed = file.with_text(std::mem::take(&mut abridged.text));
     let Structure { landmarks, mut fences } = blocks::structure(&skimmed.text);
@@ -43,6 +46,8 @@ pub fn skim_markdown(file: &SourceFile, stem: &str) -> Skimmed {
 
 /// What `skim_markdown` and `markdown_tables` give, in one pass.
 pub fn read_markdown(file: &SourceFile, stem: &str) -> (Skimmed, Vec<PrintedTable>) {
+    let without_log = campaign::without_log(file);
+    let file = without_log.as_ref().unwrap_or(file);
     let Structure { landmarks, fences } = blocks::structure(&file.text);
     let parts = walker::parts(file, landmarks, false);
     let skimmed =
@@ -52,6 +57,8 @@ pub fn read_markdown(file: &SourceFile, stem: &str) -> (Skimmed, Vec<PrintedTabl
 
 /// Every table in full, in the order of the outlines.
 pub fn markdown_tables(file: &SourceFile) -> Vec<PrintedTable> {
+    let without_log = campaign::without_log(file);
+    let file = without_log.as_ref().unwrap_or(file);
     let parts = walker::parts(file, blocks::structure(&file.text).landmarks, false);
     parts.into_iter().map(|part| part.into_table(file)).collect()
 }

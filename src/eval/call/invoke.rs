@@ -4,6 +4,7 @@
 use crate::code::{Body, Call, Function};
 use crate::diagnostic::Diagnostic;
 use crate::eval::show::truth;
+use crate::eval::taping::{enter_call, given};
 use crate::eval::{Arguments, Frame, MAX_DEPTH, Machine, Outcome, Stop};
 use crate::library::Entry;
 use crate::source::Span;
@@ -53,9 +54,20 @@ impl Machine<'_> {
         site: Span,
         base: usize,
     ) -> Outcome<Value> {
-        if self.stack_is_low() || self.depth >= MAX_DEPTH {
-            return self.invoke_with_room(closure, options, site, base);
+        if self.stack_is_low() || self.depth >= MAX_DEPTH || self.tape.is_some() {
+            return self.invoke_with_care(closure, options, site, base);
         }
+        self.run_to_end(closure, options, site, base)
+    }
+
+    #[inline(always)]
+    fn run_to_end(
+        &mut self,
+        closure: &Rc<Closure>,
+        options: &Options,
+        site: Span,
+        base: usize,
+    ) -> Outcome<Value> {
         self.depth += 1;
         let result = match self.run(&Frame { base, closure }, options, site, false) {
             Err(stop) => Err(stop.through(&closure.code, site)),
@@ -69,7 +81,7 @@ impl Machine<'_> {
 
     #[cold]
     #[inline(never)]
-    fn invoke_with_room(
+    fn invoke_with_care(
         &mut self,
         closure: &Rc<Closure>,
         options: &Options,
@@ -78,7 +90,14 @@ impl Machine<'_> {
     ) -> Outcome<Value> {
         let result = match self.depth {
             MAX_DEPTH.. => Err(too_deep(&closure.code).through(&closure.code, site)),
-            _ => self.find_room(|machine| machine.invoke(closure, options, site, base)),
+            _ if self.stack_is_low() => {
+                self.find_room(|machine| machine.invoke(closure, options, site, base))
+            }
+            _ => self.within(
+                |tape| enter_call(tape, &closure.code, site),
+                |machine| machine.run_to_end(closure, options, site, base),
+                given,
+            ),
         };
         self.stack.truncate(base);
         result.map_err(|stop| stop.at(site))
@@ -144,6 +163,7 @@ impl Machine<'_> {
         self.known_callee(call, frame).is_some_and(|callee| Rc::ptr_eq(callee, frame.closure))
             && call.arguments.len() == frame.closure.code.plain_arity.start
             && self.explorer.is_none()
+            && self.tape.is_none()
     }
 
     #[inline(always)]
@@ -174,6 +194,9 @@ impl Machine<'_> {
             Prepared::Ready(next) => next,
             Prepared::Done(value) => return tested(value, tested_at),
         };
+        if self.tape.is_some() {
+            self.on_tape(|tape| enter_call(tape, &next.closure.code, call.span));
+        }
         let count = self.stack.len() - top;
         for offset in 0..count {
             let argument = std::mem::take(&mut self.stack[top + offset]);

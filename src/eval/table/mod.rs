@@ -1,5 +1,6 @@
 //! Rolling a table: finding the total, the row that it picks, and that row's result.
 
+pub mod deal;
 pub mod fixed;
 pub mod lookup;
 pub mod retry;
@@ -10,6 +11,7 @@ mod words;
 use self::lookup::no_row_for;
 use super::memory::Remembered;
 use super::operators::collections::items_of;
+use super::tape::{PartKind, Tape};
 use super::{Event, Frame, Machine, Outcome, Weights};
 use crate::code::{Choice, Lookup, Name, Node, Operand, Table};
 use crate::diagnostic::{Diagnostic, excerpt, quoted_list};
@@ -50,7 +52,7 @@ impl Machine<'_> {
         frame: &Frame<'_>,
     ) -> Outcome<Value> {
         if !options.is_empty()
-            || self.tracing
+            || self.is_watched
             || self.journal.is_some()
             || matches!(table.choice, Choice::Items(_))
         {
@@ -66,8 +68,21 @@ impl Machine<'_> {
     /// Chooses the row of a table with no name, whose result is then evaluated in place.
     #[inline(never)]
     pub(super) fn row_in_place<'t>(&mut self, table: &'t Table, frame: &Frame<'_>) -> Outcome<&'t Node> {
-        let row = if self.tracing { self.picked_row(table, frame) } else { self.plain_row(table, frame) };
+        let row = if self.is_watched { self.watched_row(table, frame) } else { self.plain_row(table, frame) };
         Ok(&table.rows[row.map_err(|stop| stop.at(table.span))?].result)
+    }
+
+    #[cold]
+    fn watched_row(&mut self, table: &Table, frame: &Frame<'_>) -> Outcome<usize> {
+        let enter = |tape: &mut Tape| {
+            tape.descend(table.span);
+            tape.open(PartKind::Call, "table".into());
+        };
+        let pick = |machine: &mut Machine| {
+            let row = machine.picking(|machine| machine.picked_row(table, frame))?;
+            Ok((row, machine.row_text(&table.rows[row])))
+        };
+        Ok(self.within(enter, pick, |(_, text)| Some(Value::text(text.as_str())))?.0)
     }
 
     /// The usual roll, with no options or trace. It makes the same draws as `pick`.

@@ -26,6 +26,9 @@ impl Machine<'_> {
         options: &Options,
         frame: &Frame<'_>,
     ) -> Outcome<Value> {
+        if self.deals_here() {
+            return self.deal_row(table, options, frame);
+        }
         // Making the call again would work out its defaults again, which a new try does not.
         let is_fixed =
             |default: &Node| matches!(default, Node::Nothing | Node::Bool(_) | Node::Int(_) | Node::Text(_));
@@ -33,8 +36,13 @@ impl Machine<'_> {
         let counts_rows = self.counts_rows_from_start();
         let (began, mut tries) = (self.steps.taken(), 0);
         loop {
+            let parts_before = self.tape.as_ref().map_or(0, |tape| tape.parts.len());
             if let Some(result) = self.try_roll(table, options, frame)? {
                 return Ok(result);
+            }
+            // What was refused is no part of the result.
+            for part in self.tape.iter_mut().flat_map(|tape| &mut tape.parts[parts_before..]) {
+                part.draws = false;
             }
             if is_reused_call {
                 return Err(self.start_again());
@@ -68,10 +76,13 @@ impl Machine<'_> {
     }
 
     fn try_roll(&mut self, table: &Table, options: &Options, frame: &Frame<'_>) -> Outcome<Option<Value>> {
-        let Some(pick) = self.pick(table, options, frame)? else { return Ok(None) };
+        let Some(pick) = self.picking(|machine| machine.pick(table, options, frame))? else {
+            return Ok(None);
+        };
         let Some(test) = options.get("where") else {
             return match pick {
                 _ if self.reports_rows_here() => Ok(Some(self.row_number(table, &pick))),
+                _ if self.tape.is_some() => self.result_of(table, &pick, options, frame).map(Some),
                 Pick::Row(row) => self.last_result(&table.rows[row].result, frame).map(Some),
                 Pick::Item(_, item) => Ok(Some(item)),
             };
@@ -80,7 +91,7 @@ impl Machine<'_> {
             let error = Diagnostic::error(format!("`where` needs a test, but is given {}", test.described()));
             return Err(error.hint("write `where -> { # <> \"wolf\" }`").into());
         }
-        let result = self.result_of(table, &pick, frame)?;
+        let result = self.result_of(table, &pick, options, frame)?;
         let accepted = self.call_test(test, result.clone())?;
         Ok(accepted.then(|| if self.reports_rows_here() { self.row_number(table, &pick) } else { result }))
     }
@@ -113,10 +124,20 @@ impl Machine<'_> {
         Err(error.hint(format!("to refuse a result, write `where -> {{ # <> {} }}`", item.brief())).into())
     }
 
-    pub fn result_of(&mut self, table: &Table, pick: &Pick, frame: &Frame<'_>) -> Outcome<Value> {
+    pub fn result_of(
+        &mut self,
+        table: &Table,
+        pick: &Pick,
+        options: &Options,
+        frame: &Frame<'_>,
+    ) -> Outcome<Value> {
         match pick {
             Pick::Item(_, item) => Ok(item.clone()),
-            Pick::Row(row) => self.in_row(|machine| machine.eval(&table.rows[*row].result, frame)),
+            Pick::Row(row) => self.in_row(|machine| {
+                let columns =
+                    machine.tape.is_some().then(|| machine.taped_columns(table, *row, options, frame));
+                columns.flatten().unwrap_or_else(|| machine.eval(&table.rows[*row].result, frame))
+            }),
         }
     }
 

@@ -156,15 +156,10 @@ impl Machine<'_> {
         arguments: Vec<Value>,
     ) -> Outcome<Value> {
         self.in_table(closure, arguments, |machine, frame| {
-            let weights = match machine.among(table, false, frame)? {
+            machine.on_tape(|tape| tape.name_part(table.name.clone()));
+            let weights = match machine.picking(|machine| machine.among(table, false, frame))? {
                 Among::Items(items, length) => return machine.draw_items(&items, &length, count),
-                Among::Equal(rows) => Rc::new(Weights::Small((1..=rows as u64).collect())),
-                Among::Weighted(weights) if weights.total().is_zero() => {
-                    let fallback = machine.row_when_weightless(table, frame)?;
-                    Rc::new(Weights::Small((0..=fallback).map(|row| u64::from(row == fallback)).collect()))
-                }
-                Among::Weighted(weights) => weights,
-                lookup @ Among::Lookup(_) => Rc::new(machine.lookup_weights(table, &lookup, frame)?),
+                rows => machine.weights_of_rows(table, rows, frame)?,
             };
             let mut results: Vec<Value> = Vec::new();
             machine.draw_without_replacing(
@@ -176,10 +171,29 @@ impl Machine<'_> {
                     if machine.tracing {
                         machine.trace_pick(table, &roll.into(), &pick);
                     }
-                    machine.result_of(table, &pick, frame).map(|result| results.push(result))
+                    machine.result_of(table, &pick, Options::NONE, frame).map(|result| results.push(result))
                 },
             )?;
             Ok(Value::vector(results))
+        })
+    }
+
+    pub(super) fn weights_of_rows(
+        &mut self,
+        table: &Table,
+        among: Among<'_>,
+        frame: &Frame<'_>,
+    ) -> Outcome<Rc<Weights>> {
+        Ok(match among {
+            Among::Weighted(weights) if weights.total().is_zero() => {
+                let fallback = self.row_when_weightless(table, frame)?;
+                Rc::new(Weights::Small((0..=fallback).map(|row| u64::from(row == fallback)).collect()))
+            }
+            Among::Weighted(weights) => weights,
+            Among::Lookup(_) => Rc::new(self.lookup_weights(table, &among, frame)?),
+            Among::Equal(_) | Among::Items(..) => {
+                Rc::new(Weights::Small((1..=table.rows.len() as u64).collect()))
+            }
         })
     }
 

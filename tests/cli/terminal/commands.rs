@@ -95,3 +95,16 @@ fn the_colon_is_optional_where_no_definition_has_the_name() {
     repl.enter("seed := \"acorn\"");
     assert_eq!((repl.enter("seed"), repl.enter(":seed")), ("acorn".to_owned(), "swamp".to_owned()));
 }
+
+#[test]
+fn a_terminal_shows_lists_in_words_and_a_cells_bold() {
+    let folder = Folder::new().with("sky.md", "| d1 | Sky |\n|-|-|\n| 1 | **Sleet** at dawn |\n");
+    let mut repl = Screen::at_prompt(&folder, "repl sky.md");
+    assert_has(&repl.enter("{kit: <<mace saw>>, rolls: <1, 2>}"), &["kit: mace, saw", "rolls: 1, 2"]);
+    assert_has(&repl.enter("\"with {<<mace saw>>}\""), &["with mace, saw"]);
+    assert_has(&repl.enter("length(it)"), &["20"]);
+    assert_has(&repl.enter("<1, 1 + 1>"), &["<1, 2>"]);
+    repl.submit("{today: \"Expect {sky}\"}");
+    repl.until("Expect \x1b[1mSleet\x1b[0m at dawn");
+    folder.run("roll sky.md --color always '{a: <sky()>}'").prints("\x1b[36ma\x1b[0m: <\"Sleet at dawn\">\n");
+}

@@ -59,7 +59,7 @@ fn tab_completes_names_commands_and_paths() {
     assert_has(&repl.enter(":loa\t wil\t"), &["Loaded"]);
     assert_eq!(repl.enter("bea\t"), "boar");
     repl.enter("größe-of-hoard := 9");
-    assert_eq!(repl.enter("<grö\t, dice:nota\t(d6)>"), "<9, \"d6\">");
+    assert_eq!(repl.enter("<grö\t, dice:nota\t(d6)>"), "9, d6");
     assert_eq!(repl.enter("hoa\t"), "9");
 }
 

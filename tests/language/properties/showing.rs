@@ -78,3 +78,27 @@ fn a_shown_value_reads_back_as_itself() {
         }
     });
 }
+
+#[test]
+fn a_kept_value_reads_back_from_a_campaign() {
+    holds(1_000, |random| {
+        let source = random
+            .pick(&["V", "build-vector(build-vector(V))", "build-list(1, V, [])"])
+            .replace('V', &value(random, 3));
+        let (mut engine, mut later, mut page) =
+            (World::default().engine(), World::default().engine(), String::new());
+        engine.read_campaign("c.md", String::new()).expect("it is empty");
+        let Ok(Some(shown)) = engine.play(&source) else { return Ok(false) };
+        engine.keep("x").map_err(|error| format!("{source}\n{error}"))?;
+        let write = |edit: tablescript::CampaignEdit<'_>| {
+            page = edit.text.to_owned();
+            true
+        };
+        engine.write_campaign("2026-03-13", "19:04", write).expect("it is written");
+        later.read_campaign("c.md", page.clone()).map_err(|error| format!("{source}\n{error}"))?;
+        match later.eval("x") {
+            Ok(Some(again)) if format!("{again:?}") == format!("{shown:?}") => Ok(true),
+            again => Err(format!("{shown:?} reads back as {again:?} from\n{page}")),
+        }
+    });
+}

@@ -13,7 +13,7 @@ fn holes_are_filled_and_all_else_is_untouched() {
         &[
             ("# The {\"Eel\"}  \n*{1 + 1}* beds, `dice: 3d1` sp", "# The Eel  \n*2* beds, 3 sp\n"),
             ("T Item|Cost / net|{2 * 2}", "|Item|Cost|\n|---|---|\n|net|4|\n\n"),
-            ("{<\"a mace\", \"a saw\">}; {({hp: 3, kit: <>})}", "a mace, a saw; hp: 3, kit: none\n"),
+            ("{<\"a mace\", \"a saw\">}; {({hp: 3, kit: <>})}", "a mace, a saw; hp: 3; kit: none\n"),
             ("{\"1. *a* <b>\\nc\"} costs ${2} or ${3}", "1\\. \\*a\\* &lt;b&gt;<br>c costs $2 or $3\n"),
         ],
     );

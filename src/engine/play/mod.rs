@@ -1,0 +1,258 @@
+//! At the table: the last result and its parts, kept values, decks, and taking an entry back.
+//!
+//! The language has no state that changes. All of it is here, round the evaluator.
+
+mod campaign;
+mod definitions;
+mod page;
+mod parts;
+mod undo;
+
+pub use campaign::CampaignEdit;
+pub use parts::Part;
+
+use super::{Engine, Error, Expression, Value};
+use crate::code::{Function, Name};
+use crate::diagnostic::Diagnostic;
+use crate::eval::tape::Tape;
+use crate::eval::{Card, Given, Machine, Outcome};
+use crate::value;
+use campaign::Campaign;
+use definitions::Held;
+use page::Change;
+use parts::Taken;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use undo::Turn;
+
+#[derive(Default)]
+pub struct Play {
+    last: Option<Rc<Last>>,
+    /// The value of `it`. While a result is rolled again, this is the one before it.
+    it: Option<Value>,
+    /// Whether the evaluator has been given that.
+    is_it_given: bool,
+    dealt: Vec<Card>,
+    turns: VecDeque<Turn>,
+    campaign: Option<Campaign>,
+}
+
+/// The last result, and what it takes to roll it again.
+pub struct Last {
+    value: Value,
+    it_before: Option<Value>,
+    card: Option<Card>,
+    /// There is none for one of several results.
+    code: Option<(Rc<Function>, Naming)>,
+    /// There is none if it asked for input, or went on too long.
+    taken: Option<Taken>,
+}
+
+/// What becomes of the names that a roll uses.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Naming {
+    /// They keep their values.
+    #[default]
+    AsTheyStand,
+    /// As in a batch.
+    Afresh,
+}
+
+/// One evaluation of an entry: what is to watch it, and what was seen.
+#[derive(Default)]
+pub struct Take {
+    pub tape: Option<Box<Tape>>,
+    naming: Naming,
+    /// If it is a deal, the cards that are out.
+    out: Option<Vec<Card>>,
+    dealt: Option<(Card, usize)>,
+    /// The code of its last expression.
+    code: Option<Rc<Function>>,
+    /// Each name that it defined, as that was before.
+    replaced: Vec<Held>,
+    /// Those that were made literals.
+    fixed: Vec<Name>,
+    imports: Vec<String>,
+    printed: String,
+}
+
+impl Take {
+    fn taped() -> Take {
+        Take { tape: Some(Box::default()), ..Take::default() }
+    }
+
+    pub fn run(&mut self, machine: &mut Machine, code: &Rc<Function>) -> Outcome<value::Value> {
+        self.code = Some(code.clone());
+        machine.set_tape(self.tape.take());
+        let Some(out) = self.out.take() else { return machine.run_thunk(code) };
+        let (value, dealt) = machine.dealing(out, |machine| machine.run_thunk(code))?;
+        self.dealt = Some(dealt);
+        Ok(value)
+    }
+}
+
+impl Engine {
+    /// [`Engine::eval`], as one turn of a game. Its result becomes `it` and has [parts](Engine::parts), the turn can be
+    /// [taken back](Engine::undo), and a [campaign](Engine::read_campaign) remembers it.
+    pub fn play(&mut self, entry: &str) -> Result<Option<Value>, Error> {
+        self.workspace.allow_it();
+        let mut take = Take::taped();
+        let result = self.copying_print(&mut take, |engine, take| engine.eval_into(entry, take))?;
+        self.end_turn(entry, result.as_ref(), take, None);
+        Ok(result)
+    }
+
+    /// One result of a [batch](Engine::batch), as a turn.
+    pub fn play_prepared(&mut self, expression: &Expression) -> Result<Option<Value>, Error> {
+        let mut take = Take { naming: Naming::Afresh, ..Take::taped() };
+        let result = self.perform(expression, &mut take)?;
+        self.end_turn(&expression.title, result.as_ref(), take, None);
+        Ok(result)
+    }
+
+    /// Makes a turn of the results of a batch, the last of which becomes `it`. `unlisted` more came before these.
+    pub fn play_results(&mut self, expression: &Expression, results: &[Value], unlisted: u64) {
+        self.workspace.allow_it();
+        let mut turn = Turn::new(&expression.title, &self.play);
+        if unlisted > 0 {
+            self.log(
+                &mut turn,
+                &expression.title,
+                &format!("{unlisted} results that are not listed, and then"),
+            );
+        }
+        for value in results.iter().filter(|_| self.play.campaign.is_some()).collect::<Vec<_>>() {
+            self.log(&mut turn, &expression.title, &value.markdown());
+        }
+        if let Some(value) = results.last().cloned() {
+            self.set_last(Some(Rc::new(Last {
+                value,
+                it_before: None,
+                card: None,
+                code: None,
+                taken: None,
+            })));
+            self.play.push(turn);
+        }
+    }
+
+    /// Rolls a table without the rows that have been dealt, as `draw` does, and says how many are then left.
+    pub fn deal(&mut self, table: &Expression) -> Result<(Option<Value>, usize), Error> {
+        let mut take = Take { out: Some(self.play.dealt.clone()), ..Take::taped() };
+        let result = self.perform(table, &mut take)?;
+        let left = take.dealt.as_ref().map_or(0, |(_, left)| *left);
+        self.end_turn(&format!("deal {}", table.title), result.as_ref(), take, None);
+        Ok((result, left))
+    }
+
+    /// Puts back the rows that have been dealt from a table, and says how many there were.
+    pub fn reshuffle(&mut self, table: &str) -> Result<usize, Error> {
+        let table = table.split('(').next().unwrap_or(table).trim();
+        let meanings = [self.workspace.meanings_at_prompt(table).to_vec(), self.titled(table)].concat();
+        let names: Vec<Name> = meanings.iter().map(|&id| self.workspace.global(id).name.clone()).collect();
+        let is_meant = |card: &&Card| *card.deck == *table || names.contains(&card.deck);
+        let cards: Vec<Card> = self.play.dealt.iter().filter(is_meant).cloned().collect();
+        if cards.is_empty() && names.is_empty() {
+            let error = Diagnostic::error(format!(
+                "there is no table called `{}`",
+                crate::diagnostic::excerpt(table)
+            ));
+            return Err(self.error(error.did_you_mean(table, self.play.dealt.iter().map(|card| &*card.deck))));
+        }
+        let title = format!("reshuffle {table}");
+        let mut turn = Turn::new(&title, &self.play);
+        cards.iter().for_each(|card| self.change(&mut turn, Change::PutBack(card.clone())));
+        self.log(&mut turn, &title, &format!("{} put back", cards.len()));
+        self.play.push(turn);
+        Ok(cards.len())
+    }
+
+    /// Gives the last result a name, which keeps it whatever is rolled or edited later.
+    pub fn keep(&mut self, name: &str) -> Result<(), Error> {
+        let (value, mut take) = (self.last()?.value.clone(), Take::default());
+        self.transaction(|engine| engine.define_as(name, &value.0, &mut take))?;
+        self.end_turn(&format!("keep {name}"), None, take, None);
+        Ok(())
+    }
+
+    fn last(&self) -> Result<Rc<Last>, Error> {
+        let none =
+            || self.error(Diagnostic::error("nothing has been rolled yet").hint("roll something first"));
+        self.play.last.clone().ok_or_else(none)
+    }
+
+    fn perform(&mut self, expression: &Expression, take: &mut Take) -> Result<Option<Value>, Error> {
+        self.workspace.allow_it();
+        self.request(|machine| expression.check_engine(machine))?;
+        self.copying_print(take, |engine, take| engine.run_take(&expression.code, take))
+    }
+
+    fn run_take(&mut self, code: &Rc<Function>, take: &mut Take) -> Result<Option<Value>, Error> {
+        let (keeps, is_afresh) = (self.keeps_entry_values, take.naming == Naming::Afresh);
+        let saved = is_afresh.then(|| {
+            let mut machine = self.machine();
+            let saved = machine.memory.save_globals();
+            machine.roll_globals_afresh(keeps);
+            saved
+        });
+        let result = self.result(&[], code.clone(), take);
+        saved.into_iter().for_each(|saved| self.state.memory.restore_globals(saved));
+        result
+    }
+
+    fn copying_print<T>(&mut self, take: &mut Take, work: impl FnOnce(&mut Engine, &mut Take) -> T) -> T {
+        self.state.outside.copy = self.play.campaign.is_some().then(String::new);
+        let result = work(self, take);
+        take.printed = self.state.outside.copy.take().unwrap_or_default();
+        result
+    }
+
+    /// `earlier` is the result that this one was rolled again from.
+    pub(super) fn end_turn(
+        &mut self,
+        title: &str,
+        result: Option<&Value>,
+        mut take: Take,
+        earlier: Option<&Last>,
+    ) {
+        let mut turn = Turn::new(title, &self.play);
+        let (card, old_card) =
+            (take.dealt.take().map(|(card, _)| card), earlier.and_then(|last| last.card.clone()));
+        if card != old_card {
+            let changes = old_card.map(Change::PutBack).into_iter().chain(card.clone().map(Change::Deal));
+            changes.for_each(|change| self.change(&mut turn, change));
+        }
+        self.note_definitions(&mut turn, &mut take);
+        if self.play.campaign.is_some() {
+            let printed = Some(take.printed.trim()).filter(|printed| !printed.is_empty()).map(Value::from);
+            printed.iter().chain(result).for_each(|value| self.log(&mut turn, title, &value.markdown()));
+        }
+        if let Some(value) = result.cloned() {
+            let it_before = earlier.map_or(self.play.it.clone(), |last| last.it_before.clone());
+            let (code, taken) = (take.code.map(|code| (code, take.naming)), take.tape.map(Taken::new));
+            self.set_last(Some(Rc::new(Last { value, it_before, card, code, taken })));
+        }
+        if result.is_some() || !turn.is_empty() {
+            self.play.push(turn);
+        }
+    }
+
+    fn set_last(&mut self, last: Option<Rc<Last>>) {
+        self.set_it(last.as_ref().map(|last| last.value.clone()));
+        self.play.last = last;
+    }
+
+    fn set_it(&mut self, it: Option<Value>) {
+        (self.play.it, self.play.is_it_given) = (it, false);
+    }
+
+    /// Until some code names `it`, a new result costs the evaluator nothing.
+    pub(super) fn give_it(&mut self) {
+        let Some(id) = self.workspace.it().filter(|_| !self.play.is_it_given) else { return };
+        let memory = &mut self.state.memory;
+        memory.given.retain(|(known, _)| *known != id);
+        memory.given.extend(self.play.it.iter().map(|it| (id, Given::Always(it.0.clone()))));
+        memory.forget_constants();
+        self.play.is_it_given = true;
+    }
+}
