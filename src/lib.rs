@@ -61,8 +61,8 @@ pub use dice::DieAction;
 pub use engine::editor;
 pub use engine::{
     Batch, CampaignEdit, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number,
-    Odds, OddsOptions, Part, Related, TableInfo, Value, View,
+    Odds, OddsOptions, Part, Related, SavedGame, TableInfo, Value, View,
 };
-pub use eval::{Event, Host, Progress};
+pub use eval::{Event, Host, Progress, Question, Wants};
 pub use source::{Decoded, Encoding};
 pub use workspace::{FileLoader, Format, Listing, Loader};

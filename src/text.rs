@@ -10,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 128;
+const STRIDE: usize = 16;
 const INLINE: usize = 56;
 /// In a reading, these stand round what is bold. Unicode assigns them to nothing.
 pub const BOLD_MARKS: [char; 2] = ['\u{fdd3}', '\u{fdd4}'];
@@ -27,6 +28,15 @@ pub struct Text {
     form: Form,
     /// Whether each byte is a character of its own, once that is known.
     bytewise: Cell<Option<bool>>,
+    /// Made when a long text that is not is first counted, or searched far in.
+    index: OnceCell<Box<Index>>,
+}
+
+#[derive(Debug)]
+struct Index {
+    characters: usize,
+    /// The byte at which every `STRIDE`th character starts.
+    starts: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -101,7 +111,7 @@ impl Text {
             return Text::new(text);
         }
         match Rc::get_mut(spare) {
-            Some(Text { form: Form::Inline(inline), bytewise }) => {
+            Some(Text { form: Form::Inline(inline), bytewise, .. }) => {
                 inline.clear();
                 inline.push_str(text);
                 bytewise.set(None);
@@ -113,7 +123,7 @@ impl Text {
 
     #[inline]
     fn of(form: Form) -> Rc<Text> {
-        Rc::new(Text { form, bytewise: Cell::new(None) })
+        Rc::new(Text { form, bytewise: Cell::new(None), index: OnceCell::new() })
     }
 
     #[inline]
@@ -172,9 +182,31 @@ impl Text {
         known
     }
 
+    fn index(&self) -> Option<&Index> {
+        let make = || {
+            let (mut characters, mut starts) = (0, Vec::new());
+            for (at, _) in self.as_str().grapheme_indices(true) {
+                starts.extend((characters % STRIDE == 0).then_some(at as u32));
+                characters += 1;
+            }
+            Box::new(Index { characters, starts })
+        };
+        (self.bytes() > SHORT).then(|| &**self.index.get_or_init(make))
+    }
+
+    /// How much must be read to find a character by its position.
+    pub fn unread_bytes(&self) -> usize {
+        if self.bytewise.get() == Some(true) || self.index.get().is_some() { 0 } else { self.bytes() }
+    }
+
     /// The length as a reader would count it, in grapheme clusters.
     pub fn characters(&self) -> usize {
-        if self.is_bytewise() { self.bytes() } else { self.as_str().graphemes(true).count() }
+        match self.is_bytewise() {
+            true => self.bytes(),
+            false => {
+                self.index().map_or_else(|| self.as_str().graphemes(true).count(), |index| index.characters)
+            }
+        }
     }
 
     /// The byte at which the first `characters` end, or the text does.
@@ -182,7 +214,19 @@ impl Text {
         if characters > 1 && self.is_bytewise() {
             return characters.min(self.bytes());
         }
-        self.as_str().grapheme_indices(true).nth(characters).map_or(self.bytes(), |(at, _)| at)
+        // Taking a little from the front of each tail must not read the whole of each.
+        let is_far = characters > 4 * STRIDE
+            && (characters > self.bytes() / 64
+                || !matches!(self.form, Form::Suffix(..))
+                || self.index.get().is_some());
+        let (start, more) = match is_far.then(|| self.index()).flatten() {
+            Some(index) => (
+                index.starts.get(characters / STRIDE).map_or(self.bytes(), |&at| at as usize),
+                characters % STRIDE,
+            ),
+            None => (0, characters),
+        };
+        self.as_str()[start..].grapheme_indices(true).nth(more).map_or(self.bytes(), |(at, _)| start + at)
     }
 
     /// The character at `index`, from 0.

@@ -18,18 +18,30 @@ pub struct Source {
     generator: Generator,
     supplied: VecDeque<IBig>,
     draws: u64,
+    /// Of those, the ones that were supplied or came before the seed was last set.
+    unseeded_draws: u64,
     /// The bounds of the last draw that refused its supplied roll.
     refused: Option<(IBig, IBig)>,
 }
 
 impl Source {
     pub fn seeded(seed: &[u8]) -> Source {
-        Source { generator: Generator::new(seed), supplied: VecDeque::new(), draws: 0, refused: None }
+        Source {
+            generator: Generator::new(seed),
+            supplied: VecDeque::new(),
+            draws: 0,
+            unseeded_draws: 0,
+            refused: None,
+        }
     }
 
     /// Restarts the generator and keeps the supplied rolls.
     pub fn reseed(&mut self, seed: &[u8]) {
-        self.generator = Generator::new(seed);
+        (self.generator, self.unseeded_draws) = (Generator::new(seed), self.draws);
+    }
+
+    pub fn has_used_seed(&self) -> bool {
+        self.draws > self.unseeded_draws
     }
 
     /// Queues the results of the next draws.
@@ -85,6 +97,7 @@ impl Source {
     /// The same draw as `between`, for bounds of any size.
     pub fn between_big(&mut self, low: &IBig, high: &IBig) -> Result<IBig, Diagnostic> {
         self.draws += 1;
+        self.unseeded_draws += u64::from(!self.supplied.is_empty());
         match self.supplied.pop_front() {
             None => Ok(low + self.generator.below_big(&((high - low).unsigned_abs() + 1u8))),
             Some(roll) if (low..=high).contains(&&roll) => Ok(roll),

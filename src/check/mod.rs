@@ -1,5 +1,6 @@
 //! `check`: every fault that can be found without running anything.
 
+mod names;
 mod printed;
 mod recursion;
 mod written;
@@ -7,7 +8,7 @@ mod written;
 use crate::code::GlobalId;
 use crate::diagnostic::Diagnostic;
 use crate::lower::Use;
-use crate::workspace::{Origin, Scope, Strictness, Target, TopStatement, UnitId, Watch, Workspace};
+use crate::workspace::{Global, Origin, Scope, Strictness, Target, TopStatement, UnitId, Watch, Workspace};
 use std::path::PathBuf;
 
 /// The faults, by file and place.
@@ -56,6 +57,14 @@ fn check_unit(workspace: &mut Workspace, id: UnitId, found: &mut Vec<Diagnostic>
             written::check(expr, None, &workspace.sources, found);
         }
     }
+    let lines = statements.iter().filter_map(|statement| match statement {
+        TopStatement::Expr(expr) => Some((None, &**expr)),
+        TopStatement::Define(id) => match workspace.global(*id) {
+            Global { name, origin: Origin::Code { expr, .. }, .. } => Some((Some(&**name), &**expr)),
+            _ => None,
+        },
+    });
+    names::check(&lines.collect::<Vec<_>>(), &workspace.sources, found);
     // The braces in an ordinary list are not meant as code.
     for id in globals.into_iter().filter(|&id| !workspace.is_incidental(id)).collect::<Vec<GlobalId>>() {
         // Kept together, since their number is what stops the costly search for misspellings.

@@ -113,7 +113,7 @@ impl Campaign {
             return Ok(());
         }
         if self.path.symlink_metadata().is_err() {
-            let file = UserFile::read(&self.path)?;
+            let mut file = UserFile::read(&self.path)?;
             // If another program makes it first, that one's is read.
             let _: Option<Written> = (!file.exists()).then(|| file.replace(&self.bytes)).transpose()?;
         }

@@ -4,16 +4,21 @@ use super::failure::{Failure, Outcome};
 use super::files::shell_word;
 use super::options::{self, DiceOptions, EngineOptions};
 use super::terminal::{Channel, Console};
-use super::text::excerpt;
+use super::text::{counted, excerpt};
+use super::user_file::{UserFile, Written};
 use clap::Args;
-use std::path::PathBuf;
-use tablescript::Engine;
+use std::cell::Cell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use tablescript::{Engine, SavedGame};
 
 pub const EXAMPLES: &str = "\
 Examples:
   tablescript run game.md                 Run the code blocks of a Markdown file
   tablescript town.tbl Oakford 300        The same without `run`, with two arguments
   tablescript run town.tbl --seed 7       Get the same town every time
+  tablescript run game.md --save my.game  Stop when you like, and carry on later
   tablescript run town.tbl -- --large     Pass an argument that looks like an option";
 
 #[derive(Args)]
@@ -24,6 +29,10 @@ pub struct Arguments {
     /// What the script sees as `args`
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     arguments: Vec<String>,
+
+    /// Keep the game in this file after every answer, and carry on from it. `:undo` takes an answer back
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 
     #[command(flatten)]
     dice: DiceOptions,
@@ -43,11 +52,70 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     }
     let mut engine: Engine = arguments.engine.engine(console);
     arguments.dice.apply(&mut engine);
-    engine.set_arguments(arguments.arguments);
+    engine.set_arguments(arguments.arguments.clone());
     console.route(Channel::Output, Channel::Errors);
-    let outcome = engine.run_file(&arguments.file);
+    let outcome = match &arguments.save {
+        Some(path) => run_saved(&mut engine, &arguments, path, console),
+        None => engine.run_file(&arguments.file).map_err(Failure::from),
+    };
     console.messages(&engine.take_warnings());
+    if let Err(failure @ Failure::Script(_)) = &outcome
+        && engine.has_used_seed()
+        && arguments.engine.seed.is_none()
+        && arguments.save.is_none()
+    {
+        failure.report(console);
+        console.note(&format!("To get the same rolls again, add `--seed {}`.", engine.seed()));
+        return Err(Failure::Exit(failure.exit_code()));
+    }
     outcome?;
     options::warn_of_unused_rolls(&engine, console);
+    Ok(())
+}
+
+fn run_saved(engine: &mut Engine, arguments: &Arguments, path: &Path, console: &Console) -> Outcome {
+    let (mut file, name) = (UserFile::read(path)?, excerpt(&path.display().to_string()));
+    let text = console.decode(file.bytes(), &name).map_err(|why| {
+        Failure::new(format!("`{name}` is not a saved game: {why}"), "save under another name")
+    })?;
+    let mut asked = SavedGame::new(engine.seed());
+    (asked.rolls, asked.arguments) = (arguments.dice.rolls.clone(), arguments.arguments.clone());
+    (asked.roll_dice, asked.follow) = (arguments.engine.roll_dice, arguments.engine.follow);
+    let game = if text.trim().is_empty() { asked.clone() } else { SavedGame::read(&name, &text)? };
+    let differing = [
+        (arguments.engine.seed.is_some() && asked.seed != game.seed, "`--seed`"),
+        (!asked.rolls.is_empty() && asked.rolls != game.rolls, "`--rolls`"),
+        (!asked.arguments.is_empty() && asked.arguments != game.arguments, "arguments"),
+        (asked.roll_dice && !game.roll_dice, "`--roll-dice`"),
+        (asked.follow && !game.follow, "`--follow`"),
+    ];
+    if let Some((_, setting)) = differing.iter().find(|(differs, _)| *differs) {
+        let hint = format!("leave out the {setting} to carry on, or save under another name to start afresh");
+        return Err(Failure::new(format!("the game in `{name}` was not begun this way"), hint));
+    }
+    let is_resumed = !game.answers.is_empty();
+    if is_resumed {
+        console.tip(&format!(
+            "Carrying on from {name}, after {}. `:undo` takes one back.",
+            counted(game.answers.len(), "answer")
+        ));
+    }
+    let has_saved = Rc::new(Cell::new(false));
+    let saves = has_saved.clone();
+    engine.run_game(&arguments.file, game, move |game| {
+        saves.set(true);
+        match file.replace(game.to_string().as_bytes()) {
+            Ok(Written::Done) => Ok(()),
+            Ok(Written::Conflict) => Err(io::Error::other(
+                "something else has changed the saved game, so this answer is not in it",
+            )),
+            Err(Failure::Problem { text, .. }) => Err(io::Error::other(text)),
+            Err(_) => Err(io::Error::other("the game could not be saved")),
+        }
+    })?;
+    if is_resumed && !has_saved.get() {
+        console
+            .tip(&format!("That game is over. Delete {name} to play again, or its last lines to go back."));
+    }
     Ok(())
 }

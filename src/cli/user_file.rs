@@ -44,14 +44,18 @@ impl UserFile {
         self.bytes.is_some()
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_deref().unwrap_or_default()
+    }
+
     /// Makes it hold `text`, in its own encoding and line ends.
-    pub fn edit(self, text: &str, encoding: Encoding) -> Outcome<Written> {
-        let bytes = encoding.rewrite(self.bytes.as_deref().unwrap_or_default(), text);
+    pub fn edit(&mut self, text: &str, encoding: Encoding) -> Outcome<Written> {
+        let bytes = encoding.rewrite(self.bytes(), text);
         let bytes = bytes.map_err(|why| cannot_write(&self.path, &why))?;
         self.replace(&bytes)
     }
 
-    pub fn replace(self, new: &[u8]) -> Outcome<Written> {
+    pub fn replace(&mut self, new: &[u8]) -> Outcome<Written> {
         let written = match &self.bytes {
             Some(old) => {
                 Locked::new(&self.path, Some(LONGEST_WAIT)).and_then(|mut locked| locked.swap(old, new))
@@ -59,6 +63,9 @@ impl UserFile {
             None => draft(&self.path, new)
                 .and_then(|draft| Ok(draft.persist_noclobber(&self.path).map(|_| Written::Done)?)),
         };
+        if matches!(written, Ok(Written::Done)) {
+            self.bytes = Some(new.to_vec());
+        }
         written.or_else(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => Ok(Written::Conflict),
             io::ErrorKind::NotFound if self.exists() => Ok(Written::Conflict),
@@ -156,7 +163,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.md");
         for meanwhile in ["made", "edited"] {
-            let file = UserFile::read(&path).unwrap();
+            let mut file = UserFile::read(&path).unwrap();
             fs::write(&path, meanwhile).unwrap();
             assert_eq!(file.replace(b"ours").unwrap(), Written::Conflict);
             assert_eq!(fs::read_to_string(&path).unwrap(), meanwhile);
@@ -169,8 +176,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("log.md");
         let append = |mark: u8| loop {
-            let file = UserFile::read(&path).unwrap();
-            let longer = [file.bytes.as_deref().unwrap_or_default(), &[mark]].concat();
+            let mut file = UserFile::read(&path).unwrap();
+            let longer = [file.bytes(), &[mark]].concat();
             if file.replace(&longer).unwrap() == Written::Done {
                 break;
             }

@@ -1,8 +1,9 @@
 //! How code refers to the definitions of files, which may be replaced while it lives.
 
-use super::Function;
+use super::{Function, Name};
+use crate::diagnostic::Diagnostic;
 use crate::library::{self, Entry};
-use crate::source::{SourceFile, Sources};
+use crate::source::{SourceFile, Sources, Span};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -50,6 +51,9 @@ pub struct Changes {
 pub trait Definitions {
     /// The code of no arguments that gives a global's value.
     fn code(&mut self, id: GlobalId) -> Rc<Function>;
+
+    /// The code that gives a passage of the page that holds `site`, as a function of these names.
+    fn passage(&mut self, site: Span, heading: &str, names: &[Name]) -> Result<Rc<Function>, Diagnostic>;
 
     /// Whether an entry defined it, even if a file has taken it over since.
     fn is_typed(&self, id: GlobalId) -> bool;

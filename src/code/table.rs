@@ -4,6 +4,8 @@ use super::{Name, Node, Operand, Rows};
 use crate::diagnostic::Diagnostic;
 use crate::document::PrintedTable;
 use crate::source::Span;
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// The options that every table takes.
@@ -29,6 +31,20 @@ pub struct Printed {
     pub table: Rc<PrintedTable>,
     /// Its body, a record to a row.
     pub data: Rows,
+    pub by_label: OnceCell<FxHashMap<Name, Option<usize>>>,
+}
+
+impl Printed {
+    /// The row that has each first cell, or `None` if several do.
+    pub fn rows_by_label(&self) -> &FxHashMap<Name, Option<usize>> {
+        self.by_label.get_or_init(|| {
+            let mut rows = FxHashMap::default();
+            for (row, line) in self.table.rows.iter().enumerate() {
+                rows.entry(line.fields[0].text().into()).and_modify(|only| *only = None).or_insert(Some(row));
+            }
+            rows
+        })
+    }
 }
 
 #[derive(Debug)]

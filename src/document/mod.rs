@@ -26,7 +26,7 @@ mod tests;
 pub use cell::bold::bold_offsets;
 pub use foundry::{foundry_tables, write as foundry_export};
 pub use markdown::literate::{CodeBlock, Tangled};
-pub use markdown::{campaign, page};
+pub use markdown::{campaign, page, passage};
 pub use markdown::{markdown_tables, read_markdown, skim_markdown};
 pub use notation::die::dice_in_prose;
 pub use notation::follow::{Direction, directions, may_have_directions};

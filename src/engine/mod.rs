@@ -6,6 +6,7 @@ mod error;
 mod export;
 mod files;
 mod fill;
+mod game;
 mod odds;
 mod play;
 mod save;
@@ -15,6 +16,7 @@ mod value;
 
 pub use entries::{Batch, Expression};
 pub use error::{Error, ErrorKind, Message, Related};
+pub use game::SavedGame;
 pub use odds::{Chance, Method, Odds, OddsOptions};
 pub use play::{CampaignEdit, Part};
 pub use tables::TableInfo;
@@ -111,6 +113,11 @@ impl Engine {
     /// The seed that the generator last started from.
     pub fn seed(&self) -> &str {
         &self.seed
+    }
+
+    /// Whether the seed has had a part in any result since it was set.
+    pub fn has_used_seed(&self) -> bool {
+        self.state.outside.has_used_seed()
     }
 
     /// Gives the results of the next draws, as rolled on real dice, in place of any given before.

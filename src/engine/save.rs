@@ -22,7 +22,10 @@ impl Engine {
             let file = &unit.source;
             text.clone_from(&file.text);
             let defined = unit.globals.iter().rev().map(|&id| workspace.global(id));
-            for old in defined.filter(|old| matches!(old.origin, Origin::Code { .. })) {
+            // One statement that takes a vector apart defines several names, so it is not replaced for the sake of one.
+            for old in defined.filter(|old| {
+                matches!(old.origin, Origin::Code { .. }) && !crate::syntax::is_pattern(source(old))
+            }) {
                 if let Some(index) = typed.iter().position(|new| new.name == old.name) {
                     let bytes = file.range(old.extent());
                     let new_line = format!("\n{}", margin(&text[..bytes.start]));

@@ -63,6 +63,8 @@ pub enum View<'a> {
     List(Vec<Value>),
     /// A record's fields, in order.
     Record(Vec<(&'a str, Value)>),
+    /// A dictionary's keys with their values, in order.
+    Dictionary(Vec<(Value, Value)>),
     /// A stream or range. [`Engine::spell_out`](super::Engine::spell_out) makes it a list.
     Lazy,
 }
@@ -83,17 +85,20 @@ impl Value {
             value::Value::True => View::Bool(true),
             value::Value::Text(text) => View::Text(text.as_str()),
             value::Value::Vector(vector) => View::List(vector.iter().cloned().map(Value).collect()),
-            value::Value::Set(set) => View::List(set.members.values().cloned().map(Value).collect()),
+            value::Value::Set(set) => View::List(set.members.iter().cloned().map(Value).collect()),
             value::Value::Record(record) => {
-                View::Record(record.fields().map(|(key, value)| (&**key, Value(value.clone()))).collect())
+                View::Record(record.fields().map(|(key, value)| (key, Value(value.clone()))).collect())
             }
+            value::Value::Dictionary(dictionary) => View::Dictionary(
+                dictionary.pairs().map(|(key, value)| (Value(key.clone()), Value(value.clone()))).collect(),
+            ),
             _ => self.as_number().map_or(View::Lazy, View::Number),
         }
     }
 
     /// The text, if this is a string.
     pub fn as_str(&self) -> Option<&str> {
-        if let value::Value::Text(text) = &self.0 { Some(text.as_str()) } else { None }
+        self.0.as_str()
     }
 
     /// The number, if this is one.

@@ -6,6 +6,7 @@ use super::{Frame, Machine, Outcome, Stop};
 use crate::code::{Function, GlobalId, Place};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::is_pattern;
 use crate::value::{Binding, Closure, Deferred, Seed, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -37,7 +38,12 @@ impl Machine<'_> {
 
     /// A value from outside: the last result, or the one that a name had before the definition being worked out.
     fn given(&mut self, id: GlobalId) -> Option<Outcome<Value>> {
-        let is_running = matches!(self.memory.globals[id.0], Slot::Running);
+        // In `<a, b> := <b, a>`, it is the whole that is being worked out.
+        let whole = self.forcing.iter().rfind(|code| is_pattern(code.name())).cloned();
+        let is_part = whole.is_some_and(|whole| {
+            whole.name().split(['<', '>', ',', ' ']).any(|part| part == self.definitions.code(id).name())
+        });
+        let is_running = is_part || matches!(self.memory.globals[id.0], Slot::Running);
         let position =
             self.memory.given.iter().position(|(known, given)| {
                 *known == id && (is_running || matches!(given, Given::Always(_)))

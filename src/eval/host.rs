@@ -16,6 +16,16 @@ pub trait Host {
         Ok(None)
     }
 
+    /// Puts a question, and gives the answer as it would be typed. A host with buttons or menus implements this.
+    fn ask(&mut self, question: &Question<'_>) -> io::Result<Option<String>> {
+        self.read_line(question.prompt)
+    }
+
+    /// Starts a fresh screen. By default it leaves a blank line.
+    fn clear_screen(&mut self) -> io::Result<()> {
+        self.write("\n")
+    }
+
     /// Hears of each warning and, if tracing is on, of each die and table.
     fn event(&mut self, _event: &Event<'_>) {}
 
@@ -23,6 +33,38 @@ pub trait Host {
     fn progress(&mut self, _progress: Progress) -> Result<(), String> {
         Ok(())
     }
+}
+
+/// What a script asks its player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Question<'a> {
+    /// The script's own words.
+    pub text: &'a str,
+    /// Those, with any choices, to stand before the answer on one line.
+    pub prompt: &'a str,
+    /// What will do as an answer.
+    pub wants: Wants<'a>,
+    /// The last answer would not do, and this is the same question again.
+    pub is_repeat: bool,
+    /// The answer `:undo` takes back the one before.
+    pub allows_undo: bool,
+}
+
+/// The kind of answer that a [`Question`] wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wants<'a> {
+    /// Any line.
+    Text,
+    /// A number.
+    Number,
+    /// One character, or `up`, `down`, `left`, `right`, `enter` or `escape`.
+    Key,
+    /// `y` or `n`.
+    YesOrNo,
+    /// One of these: what to answer for it, and its label.
+    Choice(&'a [(String, String)]),
 }
 
 /// A warning, or one step of a trace. `depth` counts the tables whose rows are being worked out.

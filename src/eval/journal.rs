@@ -21,13 +21,14 @@ impl Machine<'_> {
     pub fn trial<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {
         let outer = self.journal.replace(Vec::new());
         let (seed, tracing) = (self.outside.swap_seed(None), std::mem::take(&mut self.tracing));
-        let tape = self.set_tape(None);
+        let (tape, found_equal) = (self.set_tape(None), self.found_equal.take());
         self.memory.epoch += 1;
         let began = std::mem::replace(&mut self.trial_epoch, self.memory.epoch);
         let result = work(self);
         self.outside.swap_seed(seed);
         (self.tracing, self.trial_epoch) = (tracing, began);
         self.set_tape(tape);
+        self.found_equal = found_equal;
         for undo in std::mem::replace(&mut self.journal, outer).into_iter().flatten().rev() {
             match undo {
                 Undo::Global(id) => self.memory.globals[id.0] = Slot::Waiting,

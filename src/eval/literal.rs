@@ -31,7 +31,7 @@ impl Machine<'_> {
                     if is_word(key) {
                         out.push_str(key)
                     } else {
-                        Value::text(&**key).write_source(out, MOST_BYTES)
+                        Value::text(key).write_source(out, MOST_BYTES)
                     }
                     out.push_str(": ");
                     self.with_room(|machine| machine.write_literal(value, out))?;
@@ -40,6 +40,13 @@ impl Machine<'_> {
             }
             Value::Vector(vector) => {
                 self.write_items(["<", ", ", ">"], Cursor::Vector(vector.clone(), 0), out)?
+            }
+            Value::Dictionary(dictionary) => {
+                let pairs =
+                    dictionary.pairs().map(|(key, value)| Value::vector([key.clone(), value.clone()]));
+                out.push_str("core:dictionary(");
+                self.with_room(|machine| machine.write_literal(&Value::vector(pairs), out))?;
+                out.push(')');
             }
             Value::Set(set) => self.write_items(["<|", " | ", "|>"], Cursor::Set(set.clone(), 0), out)?,
             Value::Stream(stream) => {

@@ -51,6 +51,8 @@ pub struct Memory {
     pub made_from_given: FxHashSet<Name>,
     /// Weights and keys that never change, by the id of their table or lookup.
     pub(super) remembered: FxHashMap<usize, Remembered>,
+    /// By the start of their page, their heading and the names that they take.
+    pub(super) passages: FxHashMap<(u32, String, Vec<Name>), Rc<Function>>,
     /// Rises with each trial and each call that the odds reuse. Dice are stamped with it.
     pub(super) epoch: u64,
     warned: FxHashSet<(Span, &'static str)>,
@@ -70,6 +72,7 @@ impl Memory {
             given: Vec::new(),
             made_from_given: FxHashSet::default(),
             remembered: FxHashMap::default(),
+            passages: FxHashMap::default(),
             epoch: 1,
             warned: FxHashSet::default(),
             script_arguments: Vec::new(),
@@ -121,6 +124,7 @@ impl Memory {
             self.globals[id.0] = Slot::Waiting;
         }
         self.remembered.clear();
+        self.passages.clear();
     }
 
     /// A global's value, if it has one that chance had a part in.

@@ -23,7 +23,7 @@ pub mod tape;
 mod taping;
 
 pub use call::arguments::{Arguments, Native};
-pub use host::{Event, Host, Progress};
+pub use host::{Event, Host, Progress, Question, Wants};
 pub use limits::{MAX_DEPTH, Steps};
 pub use memory::{Given, Memory, SavedGlobals};
 pub use outside::Outside;
@@ -37,6 +37,7 @@ use crate::code::{Definitions, Function};
 use crate::source::Span;
 use crate::text::Text;
 use crate::value::{Closure, Value};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -83,6 +84,12 @@ pub struct Machine<'e> {
     unfinished_text: String,
     spare_text: Rc<Text>,
 
+    /// While values are compared, the pairs of their parts that are known to be equal, by address.
+    /// They are held so that no other value can take those addresses.
+    found_equal: Option<FxHashMap<[Option<usize>; 2], [Value; 2]>>,
+    /// Those that `with-answers` has put in the place of the person, innermost last.
+    pub players: Vec<Value>,
+
     /// Present while the odds are the source of chance.
     explorer: Option<Box<explore::Explorer>>,
     /// Present while evaluation is a trial, to be undone.
@@ -123,6 +130,8 @@ impl<'e> Machine<'e> {
             forcing: Vec::new(),
             unfinished_text: String::new(),
             spare_text: Text::new(""),
+            found_equal: None,
+            players: Vec::new(),
             explorer: None,
             journal: None,
             trial_epoch: 0,

@@ -215,6 +215,6 @@ impl Machine<'_> {
         if self.tape.is_some() {
             return self.taped_record(keys, values, frame);
         }
-        Ok(Value::Record(Rc::new(Record { keys: keys.clone(), values: self.values(values, frame)? })))
+        Ok(Record::value(keys.clone(), self.values(values, frame)?))
     }
 }

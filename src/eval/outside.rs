@@ -56,6 +56,10 @@ impl Outside {
         &mut self.source
     }
 
+    pub fn has_used_seed(&self) -> bool {
+        self.source.has_used_seed()
+    }
+
     pub fn unused_rolls(&self) -> Vec<i128> {
         self.source.unused_rolls().filter_map(|roll| roll.try_into().ok()).collect()
     }

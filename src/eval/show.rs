@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::source::Span;
 use crate::text::{MAX_TEXT_BYTES, Text, check_length};
-use crate::value::{Cursor, Record, SHOWN_STREAM_ITEMS, Value, check_items};
+use crate::value::{Cursor, Dictionary, SHOWN_STREAM_ITEMS, Value, Vector, check_items};
 use std::rc::Rc;
 
 /// How to get a usable value from one that stands where a number or text should.
@@ -18,6 +18,10 @@ pub fn conversion_hint(value: &Value) -> Option<String> {
         }
         Value::Closure(_) | Value::Derived(_) => "to call it, put `(…)` after it".to_owned(),
         Value::Nothing => "a condition list gives `()` when no test is true, so give it a last row: `( ) : \"\"` for a blank".to_owned(),
+        Value::Text(text) if text.bytes() < 100 && crate::dice::parse(text.as_str()).is_ok_and(|dice| dice.terms().next().is_some()) => {
+            "this is only the text of some dice; `dice:parse(s)` makes it dice".to_owned()
+        }
+        Value::Dictionary(_) => "take what it has for a key, as in `d[\"lamp\"]`".to_owned(),
         Value::Text(_) => "`parse-number(s)` reads a number from text; to join text, write `\"{a}{b}\"` or `a ::> b`".to_owned(),
         Value::Record(_) => "take one of its fields, as in `orc.hp`".to_owned(),
         _ if value.is_collection() => "take one item with `[1]` or `pick(…)`, add them with `sum(…)`, or join collections with `:::`".to_owned(),
@@ -83,8 +87,11 @@ impl Machine<'_> {
             Value::Dice(dice) => self.dice_number(dice).map(drop),
             Value::Big(big) => self.spend_on_number(&Number::Big(big.clone())),
             Value::Vector(vector) => each(self, &mut vector.iter()),
-            Value::Record(record) => each(self, &mut record.values.iter()),
-            Value::Set(set) => each(self, &mut set.members.values()),
+            Value::Record(record) => each(self, &mut record.values()),
+            Value::Set(set) => each(self, &mut set.members.iter()),
+            Value::Dictionary(dictionary) => {
+                each(self, &mut dictionary.pairs().flat_map(|(key, value)| [key, value]))
+            }
             Value::Stream(stream) => {
                 let mut items = Cursor::Stream(stream.clone());
                 for _ in 0..SHOWN_STREAM_ITEMS {
@@ -244,10 +251,15 @@ impl Machine<'_> {
             })
         };
         match value {
-            Value::Record(record) => Ok(Value::Record(Rc::new(Record {
-                keys: record.keys.clone(),
-                values: all(self, record.values.clone())?,
-            }))),
+            Value::Record(record) => Ok(record.with_values(all(self, record.values().cloned().collect())?)),
+            Value::Dictionary(dictionary) => {
+                let mut dictionary = Dictionary::clone(&dictionary);
+                if spell_all {
+                    dictionary.keys.members =
+                        Vector::new(all(self, dictionary.keys.members.iter().cloned().collect())?);
+                }
+                Ok(dictionary.with_values(all(self, dictionary.values.iter().cloned().collect())?))
+            }
             Value::Range(_) | Value::Set(_) if !spell_all => Ok(value),
             Value::Closure(_) | Value::Derived(_) => Err(not_text(&value).into()),
             _ => match Cursor::over(value) {

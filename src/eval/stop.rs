@@ -31,6 +31,8 @@ pub struct Fault {
     pub error: Diagnostic,
     calls: Vec<Caller>,
     unlisted: usize,
+    /// The code that a game gave to `exit` inside `with-answers`, which catches this.
+    pub exit: Option<u8>,
     /// How to call the outermost library function in whose own code it arose.
     library_call: Option<String>,
 }
@@ -51,7 +53,7 @@ impl From<Reason> for Stop {
 
 impl From<Diagnostic> for Fault {
     fn from(error: Diagnostic) -> Fault {
-        Fault { error, calls: Vec::new(), unlisted: 0, library_call: None }
+        Fault { error, calls: Vec::new(), unlisted: 0, exit: None, library_call: None }
     }
 }
 
@@ -111,8 +113,18 @@ impl Fault {
         let mut error = self.error;
         if let Some(usage) = self.library_call {
             // That hint would be about a function that the user did not call.
-            if matches!(error.code, Code::Usage | Code::Count) {
+            if matches!(error.code, Code::Usage | Code::Count | Code::NotCallable) {
                 error.hint = None;
+            }
+            // Nor did the user write the operator that wanted a collection.
+            if let (Code::NotACollection, Some((_, given))) =
+                (error.code, error.message.split_once(", but this is "))
+            {
+                error.message = format!(
+                    "`{}` needs a collection, but is given {given}",
+                    usage.split('(').next().unwrap_or(&usage)
+                );
+                error.hint = Some(format!("call it as `{usage}`, with a collection such as `<1, 2>`"));
             }
             error = error.note(format!("in the library's `{usage}`"));
         }

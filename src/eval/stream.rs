@@ -53,7 +53,7 @@ impl Machine<'_> {
         self.step()?;
         Ok(match cursor {
             Cursor::Vector(vector, index) => vector.get(*index).cloned(),
-            Cursor::Set(set, index) => set.get(*index).cloned(),
+            Cursor::Set(set, index) => set.members.get(*index).cloned(),
             Cursor::Counting { next, last, down } => last
                 .as_ref()
                 .is_none_or(|last| if *down { next >= last } else { next <= last })

@@ -1,9 +1,11 @@
-//! Printing, warning, and asking for input.
+//! Printing, warning, passages, and asking for input.
 
-use super::{Event, Frame, Machine, Outcome, Reason};
-use crate::code::Node;
+use super::explore::Signal;
+use super::{Event, Frame, Machine, Outcome, Question, Reason};
+use crate::code::{Name, Node};
 use crate::diagnostic::Diagnostic;
-use crate::value::Value;
+use crate::source::{Span, slug};
+use crate::value::{Record, Value};
 use std::io;
 
 const MOST_COPIED_BYTES: usize = 8 << 10;
@@ -71,15 +73,56 @@ impl Machine<'_> {
         self.eval(node, frame)
     }
 
-    pub fn read_line(&mut self, prompt: &str) -> Outcome<String> {
+    /// A hole may name a field by its key or the key's slug.
+    pub fn passage(&mut self, site: Span, heading: &str, fields: &Record) -> Outcome<Value> {
+        let slugs = fields.fields().map(|(key, value)| (Name::from(slug(key)), value.clone()));
+        let (names, values): (Vec<Name>, Vec<Value>) =
+            slugs.chain(fields.fields().map(|(key, value)| (key.into(), value.clone()))).unzip();
+        self.spend(4 * names.len() as u64)?;
+        let key =
+            (self.definitions.sources().file(site).map_or(0, |file| file.base()), heading.to_owned(), names);
+        let code = match self.memory.passages.get(&key) {
+            Some(code) => code.clone(),
+            None => self.definitions.passage(site, heading, &key.2)?,
+        };
+        self.memory.passages.insert(key, code.clone());
+        let function = self.run_thunk(&code)?;
+        self.call(&function, values)
+    }
+
+    pub fn clear_screen(&mut self) -> Outcome<()> {
+        let (is_seen, host) = (!self.is_trial() && self.outside.page.is_none(), self.outside.host());
+        if is_seen {
+            host.clear_screen().map_err(failure)?;
+            self.printed = true;
+        }
+        Ok(())
+    }
+
+    /// The answer of the player that `with-answers` has put in place, if there is one.
+    pub fn ask_player(&mut self, prompt: &Value, options: Value) -> Option<Outcome<Value>> {
+        let player = self.players.pop()?;
+        self.outside.note_reliance();
+        let answer = match self.explorer.as_ref().is_some_and(|explorer| explorer.is_quiet()) {
+            // A global that asks is not the same for every player.
+            true => Err(Signal::WantsChance.into()),
+            false => self.call(&player, [prompt.clone(), options]).and_then(|answer| self.settle(answer)),
+        };
+        self.players.push(player);
+        Some(answer)
+    }
+
+    pub fn ask(&mut self, question: &Question<'_>) -> Outcome<String> {
         // The answers are not on the tape, so it could not be played again.
         self.set_tape(None);
         let (is_trial, host) = (self.is_trial(), self.outside.host());
         if is_trial {
             let error = Diagnostic::error("there are no odds for something that asks for input");
-            return Err(error.hint("pass the answer as an argument instead").into());
+            return Err(error
+                .hint("pass the answer as an argument instead, or let `with-answers(player, game)` give it")
+                .into());
         }
-        let line = host.read_line(prompt).map_err(failure)?.ok_or(Reason::InputEnded)?;
+        let line = host.ask(question).map_err(failure)?.ok_or(Reason::InputEnded)?;
         Ok(line.trim_end_matches(['\r', '\n']).to_owned())
     }
 }

@@ -171,7 +171,7 @@ impl Machine<'_> {
                 given,
             )
         });
-        Ok(Value::Record(Rc::new(Record { keys: keys.clone(), values: fields.collect::<Outcome<_>>()? })))
+        Ok(Record::value(keys.clone(), fields.collect::<Outcome<_>>()?))
     }
 
     /// A row of a printed table that chance has picked, if it has columns. Each may be taken from another row.
@@ -198,7 +198,7 @@ impl Machine<'_> {
             self.within(|tape| enter_field(tape, PartKind::Column, key), cell, given)
         });
         let values = columns.collect::<Outcome<Vec<Value>>>();
-        Some(values.map(|values| Value::Record(Rc::new(Record { keys: keys.clone(), values }))))
+        Some(values.map(|values| Record::value(keys.clone(), values)))
     }
 
     fn cells_of<'n>(&mut self, row: &'n Node) -> Option<(&'n Rc<[Name]>, &'n [Node])> {

@@ -8,6 +8,7 @@ use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Comparison, Expr, Ident, Kind, Statement};
+use crate::syntax::is_pattern;
 use rustc_hash::FxHashMap;
 
 /// Names defined twice, and `x = 3;` written for `x := 3;`.
@@ -16,6 +17,8 @@ pub fn slips(statements: &[Statement]) -> Vec<Diagnostic> {
     let mut defined: FxHashMap<(bool, &str), Span> = FxHashMap::default();
     for (index, statement) in statements.iter().enumerate() {
         match statement {
+            // Its parts are told of, if they are defined twice.
+            Statement::Define(whole, _) if is_pattern(&whole.name) => {}
             Statement::Define(name, _) | Statement::Import { prefix: Some(name), .. } => {
                 if let Some(first) = defined.insert((statement.expr().is_some(), &name.name), name.span) {
                     let error = Diagnostic::error(format!("`{}` is defined twice in one block", name.name))
@@ -130,6 +133,7 @@ impl Lowerer<'_> {
 
     /// An expression whose value is not used.
     pub fn statement(&mut self, expr: &Expr) -> code::Statement {
+        self.note_discarded(expr);
         match expr.bare().kind {
             Kind::Name(_) => code::Statement::Force(self.expr(expr)),
             _ => code::Statement::Run(self.operand(expr)),
@@ -149,8 +153,9 @@ impl Lowerer<'_> {
     }
 
     fn warn_of_unused(&mut self, first_local: usize) {
-        let unused =
-            self.locals[first_local..].iter().filter(|local| !local.used && !local.name.starts_with('_'));
+        let unused = self.locals[first_local..]
+            .iter()
+            .filter(|local| !local.used && !local.name.starts_with(['_', '<']));
         for local in unused.filter(|local| self.options.lint && !local.span.is_none()).collect::<Vec<_>>() {
             let warning = Diagnostic::warning(Code::UnusedName, format!("`{}` is never used", local.name));
             self.faults.push(

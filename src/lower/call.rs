@@ -43,6 +43,7 @@ impl Lowerer<'_> {
             Kind::Name(name) => (&**name, self.name(name, callee.span)),
             _ => ("", self.expr(callee).into()),
         };
+        self.warn_if_thrown_away(&found, span);
         self.call_to(name, found, arguments, span)
     }
 

@@ -1,9 +1,11 @@
 //! One cell of a printed table.
 
 use super::expr::number;
+use super::function::Header;
 use super::scope::Lowerer;
-use crate::code::{Function, Node, Operand, Part};
+use crate::code::{Body, Function, Name, Node, Operand, Part, Signature};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::passage::Stretch;
 use crate::document::{self, Cell, Content, Piece};
 use crate::source::Span;
 use crate::syntax::{self, Input};
@@ -23,6 +25,28 @@ impl Lowerer<'_> {
     /// Code that gives what a hole in a page's prose stands for.
     pub fn hole(&mut self, hole: &Cell) -> Rc<Function> {
         self.thunk(None, hole.span, |lowerer| lowerer.cell(hole, false))
+    }
+
+    /// Code that gives a function, which takes a value for each of `names` and gives the passage as text.
+    pub fn passage(&mut self, stretches: &[Stretch], names: &[Name]) -> Rc<Function> {
+        let span = stretches.iter().map(|stretch| stretch.words.span).reduce(Span::to).unwrap_or(Span::NONE);
+        let signature =
+            Signature { parameters: names.to_vec(), required: names.len(), ..Signature::default() };
+        let header = Header { name: None, span, signature: Some(Rc::new(signature)), own: None };
+        self.thunk(None, span, |lowerer| {
+            Node::Closure(lowerer.in_function(header, |lowerer| {
+                names.iter().for_each(|name| _ = lowerer.declare(name.clone(), Span::NONE));
+                let parts = stretches.iter().flat_map(|Stretch { lead, words }| {
+                    let node = if words.is_plain() {
+                        Node::Text(Text::new(words.text()))
+                    } else {
+                        lowerer.cell(words, false)
+                    };
+                    [Part::Text(lead.as_str().into()), Part::Hole(Operand { node, span: words.span })]
+                });
+                (Vec::new(), Body::Node(Node::Template(parts.collect(), span)))
+            }))
+        })
     }
 
     pub(super) fn cell(&mut self, cell: &Cell, roll_dice: bool) -> Node {

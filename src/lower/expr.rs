@@ -80,14 +80,18 @@ impl Lowerer<'_> {
                 self.warn_of_records_in_text(&parts);
                 Node::Template(parts, span)
             }
-            Kind::Name(name) => self.name(name, span).node,
+            Kind::Name(name) => {
+                let found = self.name(name, span);
+                self.warn_if_uncalled(name, &found, span);
+                found.node
+            }
             Kind::Argument(position) => self.argument(*position, span),
             Kind::Blank | Kind::Blanks => self.fail(
                 Diagnostic::error(format!("`{}` only leaves a call's arguments open", self.source(span)))
                     .at(span)
                     .hint("write `f(_, 2)` or `f(1, ___)`; a small function is `{ # + 1 }`, and the row for anything else is `( )`"),
             ),
-            Kind::Vector(items) => Node::Vector(self.all(items)),
+            Kind::Vector(items) => self.vector(items, span),
             Kind::Set(items) => Node::Set(self.all(items), span),
             Kind::Stream(items) => self.stream(items),
             Kind::Record(fields) => self.record(fields),
@@ -106,6 +110,17 @@ impl Lowerer<'_> {
             Kind::Roll(table) => Node::Roll(self.table(None, span, table)),
             Kind::Dice(_) | Kind::ComputedDice { .. } => self.expr(expr),
         }
+    }
+
+    /// `<<rope, lamp>>` is a vector in a vector, unless its words are no names.
+    fn vector(&mut self, items: &[Expr], span: Span) -> Node {
+        let (known, nodes) = (self.faults.len(), self.all(items));
+        let is_words = matches!(items, [Expr { kind: Kind::Vector(words), .. }] if words.iter().all(|word| matches!(word.kind, Kind::Name(_))));
+        if is_words && self.faults.len() > known && self.outer.sources().slice(span).starts_with("<<") {
+            self.faults.truncate(known);
+            return self.fail(crate::syntax::commas_in_word_list(span));
+        }
+        Node::Vector(nodes)
     }
 
     fn part(&mut self, part: &Part) -> code::Part {

@@ -10,6 +10,7 @@ mod dice;
 mod expr;
 mod follow;
 mod function;
+mod idle;
 mod library_calls;
 mod links;
 mod lints;

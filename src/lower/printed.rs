@@ -74,7 +74,11 @@ impl Lowerer<'_> {
             }
             let table = code::Table {
                 rows: lowerer.printed_rows(table, name),
-                printed: Some(Printed { table: table.clone(), data: lowerer.printed_data(table) }),
+                printed: Some(Printed {
+                    table: table.clone(),
+                    data: lowerer.printed_data(table),
+                    by_label: Default::default(),
+                }),
                 id: lowerer.outer.fresh_id(),
                 name: Some(name.clone()),
                 span: table.span,

@@ -4,7 +4,7 @@ use super::{Found, Options, Outer};
 use crate::code::{GlobalId, Keeps, Name, Node, Place, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Lowers one definition or expression at the top of a file or entry.
@@ -23,6 +23,8 @@ pub struct Lowerer<'o> {
     pub(super) depth: usize,
     /// Counts uses of local names, to tell whether some code has any.
     pub(super) local_uses: usize,
+    /// The names and calls, not yet lowered, whose values are thrown away.
+    pub(super) discarded: FxHashSet<Span>,
     /// Present while a table's weights are lowered.
     pub(super) tested_words: Option<Vec<(usize, Name, Span)>>,
 }
@@ -76,6 +78,7 @@ impl<'o> Lowerer<'o> {
             innermost: FxHashMap::default(),
             depth: 0,
             local_uses: 0,
+            discarded: FxHashSet::default(),
             tested_words: None,
         }
     }

@@ -55,7 +55,27 @@ impl Lowerer<'_> {
         code::Row { result: self.rolled(result), span, text }
     }
 
+    /// Weights count only in proportion, so a row marked 30% would silently come up more or less often than that.
+    fn check_percentages(&mut self, rows: &[Row]) {
+        let weights = || rows.iter().flat_map(|row| &row.guards);
+        let is_percentage = |weight: &&Expr| {
+            matches!(weight.kind, Kind::Number(_)) && self.outer.sources().slice(weight.span).ends_with('%')
+        };
+        let Some(first) = weights().find(is_percentage) else { return };
+        let total =
+            weights().try_fold(Number::ZERO, |total, weight| total.add(&super::expr::literal(weight)?).ok());
+        if let Some(total) =
+            total.filter(|total| *total != Number::ONE).and_then(|total| total.mul(&Number::Small(100)).ok())
+        {
+            let error = Diagnostic::error(format!("these weights come to {total}%, not 100%")).at(first.span);
+            self.fail(error.hint(
+                "give every row its share, or leave out each `%`: weights count in proportion to each other",
+            ));
+        }
+    }
+
     fn weights(&mut self, rows: &[Row]) -> Choice {
+        self.check_percentages(rows);
         let local_uses = self.local_uses;
         let weights = rows.iter().filter_map(|row| self.weight(row)).collect();
         Choice::Weighted { weights, closed: local_uses == self.local_uses }

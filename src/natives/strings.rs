@@ -10,6 +10,7 @@ use dashu_int::UBig;
 use md5::{Digest, Md5};
 use std::rc::Rc;
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 pub fn find(name: &str) -> Option<Native> {
     Some(match name {
@@ -136,7 +137,11 @@ fn padded(machine: &mut Machine, given: &Arguments<'_>, join: fn(&str, String) -
     if fill.characters() != 1 {
         return Err(given.wrong(2, "one character"));
     }
-    checked(join(text.as_str(), repeated(machine, fill.as_str(), width.saturating_sub(text.characters()))?))
+    let missing = match given.values[3].as_bool().ok_or_else(|| given.wrong(3, "true or false"))? {
+        true => width.saturating_sub(text.as_str().width()) / fill.as_str().width().max(1),
+        false => width.saturating_sub(text.characters()),
+    };
+    checked(join(text.as_str(), repeated(machine, fill.as_str(), missing)?))
 }
 
 /// A count or position of characters, with any fraction cut off.
@@ -219,9 +224,15 @@ fn replace(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
 
 fn parse_number(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
     let text = given.text(machine, 0)?;
-    let number = Number::parse(text.as_str().trim())?.ok_or_else(|| {
+    let number = Number::parse(text.as_str().trim());
+    if !matches!(number, Ok(Some(_)))
+        && !matches!(given.values[1], Value::Closure(ref unset) if unset.code.name() == "error")
+    {
+        return Ok(given.take(1));
+    }
+    let number = number?.ok_or_else(|| {
         Diagnostic::error(format!("`{}` is not a number", excerpt(text.as_str()))).hint(
-            "`parse-number` reads `12`, `-0.5` and `1/3`; take out commas and units first with `replace`",
+            "`parse-number` reads `12`, `-0.5` and `1/3`; take out commas and units first with `replace`, or give `default -> 0`",
         )
     })?;
     machine.spend_on_number(&number).map(|()| number.into())

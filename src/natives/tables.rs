@@ -75,7 +75,10 @@ fn with_seed(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value>
                 waiting.extend(vector.iter().rev())
             }
             Value::Record(record) if seen.insert(Rc::as_ptr(record).addr()) => {
-                waiting.extend(record.values.iter().rev())
+                waiting.extend(record.values().rev())
+            }
+            Value::Dictionary(dictionary) if seen.insert(Rc::as_ptr(dictionary).addr()) => {
+                waiting.extend(dictionary.values.iter().rev())
             }
             _ => {}
         }

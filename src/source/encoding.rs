@@ -87,6 +87,9 @@ impl Encoding {
 
 /// Each line of `new` ends as the one that it keeps or replaces did, or else as the first line of `old` does.
 fn with_line_ends_of(old: &str, new: &str) -> String {
+    if !old.contains('\r') {
+        return new.to_owned();
+    }
     let mut lines: Vec<(&str, &str)> = Vec::new();
     let mut rest = old;
     while !rest.is_empty() {

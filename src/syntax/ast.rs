@@ -90,6 +90,8 @@ pub enum Unary {
     Not,
     Head,
     Tail,
+    /// A collection of just this many items, as a vector.
+    TakeApart(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

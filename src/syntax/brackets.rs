@@ -5,7 +5,7 @@ use super::slips::text_of;
 use super::token::{TokenKind, TokenKind::*};
 use super::words::word_length;
 use crate::diagnostic::Code;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dice::Pattern;
 use std::rc::Rc;
 
@@ -13,6 +13,8 @@ pub struct Bracket {
     /// The index of the opening token.
     pub opener: usize,
     depth: usize,
+    /// In a `"""` block, the indices of its own fragments.
+    pub fragments: Option<Vec<usize>>,
 }
 
 fn closing_mark(opener: &TokenKind) -> &'static str {
@@ -38,7 +40,7 @@ impl Lexer<'_> {
     pub fn open(&mut self, kind: TokenKind, length: usize) -> Lexed {
         // A string and its hole are one level.
         let depth = self.depth() + usize::from(!matches!(kind, OpenString));
-        self.brackets.push(Bracket { opener: self.tokens.len(), depth });
+        self.brackets.push(Bracket { opener: self.tokens.len(), depth, fragments: None });
         self.push(kind, length)
     }
 
@@ -51,7 +53,7 @@ impl Lexer<'_> {
                 .hint("remove it, or add the bracket that it should close"));
         };
         let opener = bracket.opener;
-        if closing_mark(&self.tokens[opener].kind) != mark {
+        if !mark.starts_with(closing_mark(&self.tokens[opener].kind)) {
             return Err(self
                 .unclosed(opener)
                 .related(self.span(length), format!("this `{mark}` comes first")));
@@ -73,6 +75,7 @@ impl Lexer<'_> {
         let (mark, closer) = (text_of(self.input, token.span), closing_mark(&token.kind));
         let error = Diagnostic::error(format!("this `{mark}` is never closed")).at(token.span);
         let error = match token.kind {
+            OpenString => error.hint(format!("add the missing `{mark}`")),
             OpenHole => error.hint("end the hole with `}`, or write `\\{` for a brace that is just text"),
             OpenVector if opener > 0 && matches!(self.tokens[opener - 1].kind, OpenVector) => {
                 error.hint("add the missing `>`, or `>>` after a list of words")
@@ -130,11 +133,19 @@ impl Lexer<'_> {
 
     pub fn less(&mut self) -> Lexed {
         let rest = self.rest();
+        if self.starts_line && starts_pattern(rest) {
+            self.end_statement();
+        }
         if self.after_value() {
             let operators = [("<::", Append), ("<<", Fold), ("<=", LessOrEqual), ("<>", NotEqual)];
             let (mark, kind) =
                 operators.into_iter().find(|(mark, _)| rest.starts_with(mark)).unwrap_or(("<", Less));
             self.push(kind, mark.len())
+        } else if rest.starts_with("<http://") || rest.starts_with("<https://") {
+            let address = excerpt(rest[1..].split(['>', ' ', '\n']).next().unwrap_or_default());
+            Err(Diagnostic::error("an address is not a value in tablescript").at(self.span(1)).hint(format!(
+                "write it as text, `\"{address}\"`; the library needs no address, and `ns:` names a file"
+            )))
         } else if rest.starts_with("<=") {
             self.push(LessOrEqual, 2)
         } else if let Some((words, length)) = self.word_list() {
@@ -174,4 +185,13 @@ fn starts_with_spaced_operand(text: &str) -> bool {
     operand.len() < text.len()
         && (!matches!(word, "" | "and" | "or")
             || unsigned.starts_with(|first: char| first.is_ascii_digit() || "\"#".contains(first)))
+}
+
+/// Whether a line starts as `<x, y> :=` does.
+fn starts_pattern(text: &str) -> bool {
+    const LONGEST: usize = 400;
+    let near = &text[..text.floor_char_boundary(LONGEST)];
+    let rest =
+        near.trim_start_matches(|letter: char| letter.is_alphanumeric() || "<>,_-? \t".contains(letter));
+    rest.starts_with(":=") && near[..near.len() - rest.len()].trim_end().ends_with('>')
 }

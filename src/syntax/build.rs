@@ -28,14 +28,24 @@ pub fn words(words: &[(Name, Span)]) -> Kind {
     Kind::Vector(words.iter().map(|(word, span)| Expr::new(Kind::Text(word.clone()), *span)).collect())
 }
 
+/// `{hp, gold}` is `{hp: hp, gold: gold}`.
+pub fn field_from_name(key: Ident) -> Result<(Ident, Expr), Diagnostic> {
+    if let Some((field, value)) = key.name.split_once(':') {
+        let error = Diagnostic::error("a record's field is a key, then `: `, then a value");
+        return Err(error.at(key.span).hint(format!("write `{field}: {value}`")));
+    }
+    let value = Expr::new(Kind::Name(key.name.clone()), key.span);
+    Ok((key, value))
+}
+
 pub fn define(name: Ident, value: Expr) -> Result<Statement, Diagnostic> {
     match (name.name.split_once(':'), &value.kind) {
         (None, _) => Ok(Statement::Define(name, value)),
-        (Some(("ns", prefix)), Kind::Text(path)) => Ok(Statement::Import {
+        (Some(("ns" | "xmlns", prefix)), Kind::Text(path)) => Ok(Statement::Import {
             prefix: Some(Ident { name: prefix.into(), span: name.span }),
             path: Ident { name: path.clone(), span: value.span },
         }),
-        (Some(("ns", _)), _) => Err(Diagnostic::error("a namespace is a file's name in quotes")
+        (Some(("ns" | "xmlns", _)), _) => Err(Diagnostic::error("a namespace is a file's name in quotes")
             .at(value.span)
             .hint(format!("write `{} := \"monsters.tbl\"`", name.name))),
         (Some((_, plain)), _) => Err(Diagnostic::error("a definition's name has no prefix")

@@ -26,7 +26,7 @@ pub struct Lexer<'a> {
     /// Prefix operators in a row, which nest as brackets do.
     pub prefixes: usize,
     pub spaced: bool,
-    starts_line: bool,
+    pub starts_line: bool,
 }
 
 /// The tokens that could be read, and the error that stopped the rest.
@@ -139,11 +139,17 @@ impl<'a> Lexer<'a> {
             }
             None => !matches!(&rest[..word_length(rest)], "and" | "or" | "div" | "mod" | "in" | "on" | "Z"),
         };
+        if starts_afresh {
+            self.end_statement();
+        }
+    }
+
+    /// Puts in a `;` that was left out, if one could stand here.
+    pub fn end_statement(&mut self) {
         let among_statements =
             matches!(self.innermost(), None | Some(OpenGroup | OpenLambda)) && !self.in_table_header();
-        if let Some(last) = self.tokens.last().filter(|last| last.kind.may_end_statement())
-            && starts_afresh
-            && among_statements
+        if let Some(last) =
+            self.tokens.last().filter(|last| last.kind.may_end_statement() && among_statements)
         {
             let span = Span::new(last.span.end, last.span.end);
             self.tokens.push(Token { kind: Semicolon, span, spaced: false, starts_line: false });
@@ -181,7 +187,7 @@ impl<'a> Lexer<'a> {
             Raw::Apostrophe => return Err(slips::single_quotes(rest).at(self.span(1))),
             Raw::Hash if length == 1 => Argument(1),
             Raw::Hash => Argument(self.argument_count(&rest[1..length], length, 1)?),
-            Raw::Comma => Comma,
+            Raw::Comma => return self.comma(),
             Raw::Semicolon => Semicolon,
             Raw::Bind => Bind,
             Raw::Prepend => Prepend,
@@ -227,8 +233,22 @@ impl<'a> Lexer<'a> {
         let number = Number::parse(digits)
             .and_then(|number| number.ok_or_else(|| Diagnostic::error("this is not a number")))
             .map_err(|error| error.at(self.span(length)))?;
+        if self.rest()[length..].strip_prefix('%').is_some_and(|after| self.ends_percentage(after)) {
+            let share = number.div(&Number::Small(100)).map_err(|error| error.at(self.span(length)))?;
+            return self.push(Number(share), length + 1);
+        }
         let padded = matches!(digits.as_bytes(), [b'0', b'0'..=b'9' | b'_', ..]);
         self.push(if padded { Padded(number) } else { Number(number) }, length)
+    }
+
+    /// `7%2` is a slip for `mod`, and `tests->1% s` filters.
+    fn ends_percentage(&self, after: &str) -> bool {
+        let next = after.trim_start_matches([' ', '\t']);
+        let is_operand = next.starts_with(|first: char| first.is_ascii_digit() || first == '#')
+            || !matches!(&next[..word_length(next)], "" | "and" | "or" | "in" | "div" | "mod");
+        let may_filter =
+            matches!(self.previous(), Some(Arrow)) && !after.trim_start().starts_with([',', ')']);
+        !is_operand && !may_filter
     }
 
     fn dot(&mut self) -> Lexed {
@@ -285,6 +305,16 @@ impl<'a> Lexer<'a> {
         }
         let count = self.argument_count(&after[..digits], length, 0)?;
         self.push(Arity(count), length)
+    }
+
+    /// A function in braces has no commas, so `{hp, gold}` is a record.
+    fn comma(&mut self) -> Lexed {
+        if let [.., opener, Token { kind: Name(_), .. }] = &mut self.tokens[..]
+            && matches!(opener.kind, OpenLambda)
+        {
+            opener.kind = OpenRecord;
+        }
+        self.push(Comma, 1)
     }
 
     fn colon(&mut self) -> Lexed {

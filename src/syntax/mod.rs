@@ -7,6 +7,7 @@ pub mod ast;
 mod brackets;
 mod build;
 mod lexer;
+mod patterns;
 mod raw;
 mod recover;
 mod retag;
@@ -22,8 +23,9 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use build::sequence;
+pub use patterns::is_pattern;
 pub use recover::{defined_name, parse_what_can_be};
-pub use slips::CONDITION_HINT;
+pub use slips::{CONDITION_HINT, commas_in_word_list};
 pub use token::{Token, TokenKind};
 pub use words::is_word;
 

@@ -42,6 +42,12 @@ pub fn foreign(mark: &str) -> Diagnostic {
     Diagnostic::error(format!("{shown} has no meaning here")).hint(hint)
 }
 
+pub fn commas_in_word_list(span: Span) -> Diagnostic {
+    Diagnostic::error("a list of words has no commas")
+        .at(span)
+        .hint("write `<<rope lamp oil>>`, or for items of several words, `<\"iron spike\", \"lamp\">`")
+}
+
 pub fn single_quotes(rest: &str) -> Diagnostic {
     let inside =
         rest[1..].lines().next().and_then(|line| line.split_once('\'')).map_or("abc", |(inside, _)| inside);
@@ -124,6 +130,15 @@ impl Scene<'_> {
         self.earlier().map(|index| &self.tokens[index]).take_while(|token| !matches!(token.kind, Semicolon))
     }
 
+    fn is_word_list_with_commas(&self, opener: usize) -> bool {
+        let inside = self.tokens.get(opener + 1..self.partners[opener]).unwrap_or_default();
+        matches!(
+            self.tokens[..=opener],
+            [.., Token { kind: OpenVector, .. }, Token { kind: OpenVector, spaced: false, .. }]
+        ) && inside.iter().all(|token| matches!(token.kind, Name(_) | Comma) || token.kind.is_keyword())
+            && inside.iter().any(|token| matches!(token.kind, Comma))
+    }
+
     fn borrowed_word(&self) -> Option<Diagnostic> {
         if let Some(word) =
             self.statement().find(|token| matches!(&token.kind, Name(name) if &**name == "if"))
@@ -131,6 +146,23 @@ impl Scene<'_> {
             return Some(
                 Diagnostic::error("there is no `if` in tablescript").at(word.span).hint(CONDITION_HINT),
             );
+        }
+        let is_ternary = |index: usize| {
+            let (token, before) =
+                (&self.tokens[index], index.checked_sub(1).map(|before| &self.tokens[before].kind));
+            let ends_test = matches!(token.kind, Question) && before.is_some_and(TokenKind::ends_value);
+            ends_test
+                && self.tokens[index..]
+                    .iter()
+                    .take(100)
+                    .take_while(|token| !matches!(token.kind, Semicolon))
+                    .any(|token| matches!(token.kind, Colon))
+        };
+        if is_ternary(self.at) {
+            return Some(self.here("there is no `test ? a : b` in tablescript").hint(CONDITION_HINT));
+        }
+        if let Some(opener) = self.earlier().last().filter(|&opener| self.is_word_list_with_commas(opener)) {
+            return Some(commas_in_word_list(self.tokens[opener - 1].span.to(self.tokens[opener].span)));
         }
         let is_table_of_vector = |word: &Token| -> bool {
             text_of(self.input, word.span) == "table"
@@ -216,9 +248,6 @@ impl Scene<'_> {
             (Some(Plus), CloseParen | Comma) if matches!(self.holder(), Some(OpenGuard)) => self
                 .here(format!("`{}+` is not a key", self.text(-2)))
                 .hint(format!("write `{0}..` for {0} or more", self.text(-2))),
-            (Some(Percent), CloseParen) if matches!(self.holder(), Some(OpenGuard)) => self
-                .after(self.at - 2, "a weight has no `%`")
-                .hint(format!("write `({})`: weights count in proportion to each other", self.text(-2))),
             (Some(OpenGuard), Less | LessOrEqual | Greater | GreaterOrEqual) => self
                 .here("a key is a value or a range")
                 .hint("write `..5` for 5 or less, and `9..` for 9 or more"),
@@ -274,6 +303,9 @@ impl Scene<'_> {
                     "to compare, put spaces round it, `{before} > {found}`; otherwise add the missing `,`"
                 ))
             }
+            (Percent, _) if matches!(self.kind(-2), Some(Number(_))) => self
+                .after(self.at - 2, "a percentage has no space before its `%`")
+                .hint(format!("write `{before}%`")),
             (Number(_), Name(_)) if touches => {
                 let number = self.text(-1);
                 self.here(format!("`{number}{found}` is neither a number nor a name")).hint(format!(

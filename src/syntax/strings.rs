@@ -5,8 +5,15 @@ use super::token::TokenKind::*;
 use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
 
+const BLOCK: &str = "\"\"\"";
+
 impl Lexer<'_> {
     pub fn string(&mut self) -> Lexed {
+        if self.rest().starts_with(BLOCK) {
+            self.open(OpenString, BLOCK.len())?;
+            self.brackets.last_mut().into_iter().for_each(|block| block.fragments = Some(Vec::new()));
+            return self.rest_of_block();
+        }
         let (text, length) = self.fragment(1)?;
         if self.rest()[length..].starts_with('"') {
             return self.push(Text(text.into()), length + 1);
@@ -17,6 +24,9 @@ impl Lexer<'_> {
 
     /// Reads on from an opening quote or the end of a hole.
     pub fn rest_of_string(&mut self) -> Lexed {
+        if self.brackets.last().is_some_and(|string| string.fragments.is_some()) {
+            return self.rest_of_block();
+        }
         let (text, length) = self.fragment(0)?;
         if length > 0 {
             self.push(Fragment(text.into()), length)?;
@@ -26,6 +36,48 @@ impl Lexer<'_> {
             Some(_) => self.open(OpenHole, 1),
             None => Err(self.unclosed_string()),
         }
+    }
+
+    /// A block's margin is known only at its end, so until then its fragments are kept as they are written.
+    fn rest_of_block(&mut self) -> Lexed {
+        let (rest, mut length) = (self.rest(), self.fragment(0)?.1);
+        // Of four quotes in a row, the first is text.
+        while rest[length..].starts_with('"')
+            && (!rest[length..].starts_with(BLOCK) || rest[length + 1..].starts_with(BLOCK))
+        {
+            length = self.fragment(length + 1)?.1;
+        }
+        let index = self.tokens.len();
+        self.brackets
+            .last_mut()
+            .into_iter()
+            .flat_map(|block| &mut block.fragments)
+            .for_each(|fragments| fragments.push(index));
+        self.push(Fragment(rest[..length].replace('\r', "").into()), length)?;
+        match self.rest().as_bytes().first() {
+            Some(b'"') => self.close_block(),
+            Some(_) => self.open(OpenHole, 1),
+            None => Err(self.unclosed_string()),
+        }
+    }
+
+    fn close_block(&mut self) -> Lexed {
+        let fragments = self.brackets.last_mut().and_then(|block| block.fragments.take()).unwrap_or_default();
+        self.close(CloseString, BLOCK.len())?;
+        let written = fragments.iter().filter_map(|&index| {
+            if let Fragment(text) = &self.tokens[index].kind { Some(&**text) } else { None }
+        });
+        for (&index, text) in fragments.iter().zip(without_margin(written.collect())) {
+            self.tokens[index].kind = Fragment(unescaped(&text).into());
+        }
+        if let [only] = fragments[..]
+            && let Fragment(text) = self.tokens[only].kind.clone()
+        {
+            let whole = self.tokens[only - 1].span.to(self.tokens[only + 1].span);
+            self.tokens.truncate(only);
+            (self.tokens[only - 1].kind, self.tokens[only - 1].span) = (Text(text), whole);
+        }
+        Ok(())
     }
 
     /// In `"a { b"` the last quote opens a second string, but the fault is the hole.
@@ -58,6 +110,46 @@ impl Lexer<'_> {
             at += 1 + length;
         }
     }
+}
+
+/// The fragments of a block, less the indent that its lines share, and any blank line that holds a `"""`.
+fn without_margin(fragments: Vec<&str>) -> Vec<String> {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let mut lines: Vec<Vec<&str>> = fragments.iter().map(|fragment| fragment.split('\n').collect()).collect();
+    let has_holes_after = |fragment: usize| fragment + 1 < fragments.len();
+    let filled = lines.iter().enumerate().flat_map(|(fragment, lines)| {
+        let is_filled = move |&(at, line): &(usize, &&str)| {
+            indent(line) < line.len() || (at + 1 == lines.len() && has_holes_after(fragment))
+        };
+        lines.iter().enumerate().skip(1).filter(is_filled).map(|(_, line)| indent(line))
+    });
+    let margin = filled.min().unwrap_or(usize::MAX);
+    lines
+        .iter_mut()
+        .flat_map(|lines| &mut lines[1..])
+        .for_each(|line| *line = &line[indent(line).min(margin)..]);
+    let is_edge = |lines: &[&str], line: Option<&&str>| {
+        lines.len() > 1 && line.is_some_and(|line| line.trim().is_empty())
+    };
+    if let Some(last) = lines.last_mut().filter(|last| is_edge(last, last.last())) {
+        last.pop();
+    }
+    if let Some(first) = lines.first_mut().filter(|first| is_edge(first, first.first())) {
+        first.remove(0);
+    }
+    lines.iter().map(|lines| lines.join("\n")).collect()
+}
+
+/// Its escapes are known to be sound.
+fn unescaped(mut written: &str) -> String {
+    let mut text = String::with_capacity(written.len());
+    while let Some((plain, escaped)) = written.split_once('\\') {
+        let (letter, length) = escape(escaped).unwrap_or(('\\', 0));
+        text.push_str(plain);
+        text.push(letter);
+        written = &escaped[length..];
+    }
+    text + written
 }
 
 /// The character that the text after a backslash stands for, and how many bytes say so.

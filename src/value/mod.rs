@@ -4,6 +4,7 @@ mod dice;
 mod function;
 mod range;
 mod record;
+mod set;
 mod show;
 mod stream;
 mod vector;
@@ -13,7 +14,8 @@ mod words;
 pub use dice::{DiceValue, Seed};
 pub use function::{Binding, Closure, Deferred, Derived, Form, Options};
 pub use range::Range;
-pub use record::{Record, Set};
+pub use record::Record;
+pub use set::{ByIdentity, Dictionary, Identity, Set};
 pub use show::SHOWN_STREAM_ITEMS;
 pub use stream::{Cursor, Link, Stream, Thunk};
 pub use vector::{MAX_ITEMS, Vector, check_items, too_many_items};
@@ -41,6 +43,7 @@ pub enum Value {
     Range(Rc<Range>),
     Set(Rc<Set>),
     Record(Rc<Record>),
+    Dictionary(Rc<Dictionary>),
     /// A function or table.
     Closure(Rc<Closure>),
     /// A function made from others.
@@ -63,6 +66,10 @@ impl Value {
 
     pub fn count(count: usize) -> Value {
         Value::Int(count as i64)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text.as_str()) } else { None }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
@@ -131,6 +138,7 @@ impl Value {
             Value::Range(_) => "range",
             Value::Set(_) => "set",
             Value::Record(_) => "record",
+            Value::Dictionary(_) => "dictionary",
             Value::Closure(_) if self.is_table() => "table",
             Value::Closure(_) | Value::Derived(_) => "function",
         }

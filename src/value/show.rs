@@ -77,7 +77,7 @@ impl Writer<'_> {
             Value::Closure(closure) if closure.code.name.is_some() => self.out.push_str(closure.code.name()),
             Value::Closure(_) | Value::Derived(_) => self.out.push_str("{…}"),
             Value::Vector(vector) => self.list(["<", ", ", ">"], vector.iter(), Writer::source),
-            Value::Set(set) => self.list(["<|", " | ", "|>"], set.members.values(), Writer::source),
+            Value::Set(set) => self.list(["<|", " | ", "|>"], set.members.iter(), Writer::source),
             Value::Record(record) => self.list(["{", ", ", "}"], record.fields(), |writer, (key, value)| {
                 if is_word(key) {
                     writer.out.push_str(key)
@@ -87,6 +87,14 @@ impl Writer<'_> {
                 writer.out.push_str(": ");
                 writer.source(value);
             }),
+            Value::Dictionary(dictionary) if dictionary.values.len() == 0 => {
+                self.out.push_str("dictionary()")
+            }
+            Value::Dictionary(dictionary) => {
+                self.list(["dictionary(< ", ", ", " >)"], dictionary.pairs(), |writer, (key, value)| {
+                    writer.list(["<", ", ", ">"], [key, value].into_iter(), Writer::source)
+                })
+            }
             Value::Stream(stream) => {
                 let mut shown: Vec<Option<Value>> = Vec::new();
                 let mut cell = stream.clone();

@@ -1,7 +1,8 @@
-//! Vectors: windows on a shared buffer whose slots are each written once.
+//! Vectors: windows on a shared buffer whose slots are each written once, or balanced trees of them.
 //!
 //! A tail is a smaller window. Adding an item fills the free slot beside the window if no other
-//! vector has claimed it, so building a vector one item at a time takes linear time.
+//! vector has claimed it, so building a vector one item at a time takes linear time. A change in the
+//! middle makes a tree, which shares all but a few items with the old vector.
 
 use super::Value;
 use crate::diagnostic::Diagnostic;
@@ -21,12 +22,23 @@ pub fn check_items(count: usize) -> Result<(), Diagnostic> {
 
 pub(super) type Buffer = Rc<[OnceCell<Value>]>;
 
+/// Up to this many items, copying is cheaper than sharing.
+const LEAF: usize = 32;
+
 #[derive(Debug)]
 pub struct Vector {
-    /// `None` only while dropping.
+    /// `None` in a tree.
     buffer: Option<Buffer>,
     start: usize,
     end: usize,
+    tree: Option<Box<Tree>>,
+}
+
+/// Its halves are not empty, and differ in height by one at most.
+#[derive(Debug)]
+struct Tree {
+    halves: [Rc<Vector>; 2],
+    height: u8,
 }
 
 impl Drop for Vector {
@@ -46,11 +58,15 @@ impl std::ops::Index<usize> for Vector {
 impl Vector {
     pub fn new(items: impl IntoIterator<Item = Value>) -> Rc<Vector> {
         let buffer: Buffer = items.into_iter().map(OnceCell::from).collect();
-        Rc::new(Vector { start: 0, end: buffer.len(), buffer: Some(buffer) })
+        Rc::new(Vector { start: 0, end: buffer.len(), buffer: Some(buffer), tree: None })
     }
 
     pub(super) fn buffer(&self) -> Option<&Buffer> {
         self.buffer.as_ref()
+    }
+
+    pub(super) fn halves(&self) -> Option<&[Rc<Vector>; 2]> {
+        self.tree.as_ref().map(|tree| &tree.halves)
     }
 
     fn slots(&self) -> &[OnceCell<Value>] {
@@ -61,36 +77,118 @@ impl Vector {
         self.end - self.start
     }
 
-    pub fn get(&self, index: usize) -> Option<&Value> {
-        self.slots()[self.start..self.end].get(index)?.get()
+    pub fn get(&self, mut index: usize) -> Option<&Value> {
+        let mut vector = self;
+        while let Some([left, right]) = vector.halves() {
+            (vector, index) = if index < left.len() { (left, index) } else { (right, index - left.len()) };
+        }
+        vector.slots()[vector.start..vector.end].get(index)?.get()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Value> + ExactSizeIterator {
-        self.slots()[self.start..self.end]
-            .iter()
-            .map(|slot| slot.get().expect("a window holds only filled slots"))
+        (0..self.len()).map(|index| &self[index])
     }
 
     fn window(&self, start: usize, end: usize) -> Rc<Vector> {
-        Rc::new(Vector { buffer: self.buffer.clone(), start, end })
+        Rc::new(Vector { buffer: self.buffer.clone(), start, end, tree: None })
     }
 
-    pub fn skip(&self, count: usize) -> Rc<Vector> {
-        self.window(self.start + count.min(self.len()), self.end)
+    pub fn skip(self: &Rc<Vector>, count: usize) -> Rc<Vector> {
+        self.slice(count.min(self.len()), self.len())
     }
 
-    pub fn append(&self, item: Value) -> Result<Rc<Vector>, Diagnostic> {
+    /// The items from `start` up to `end`, which are within it.
+    pub fn slice(self: &Rc<Vector>, start: usize, end: usize) -> Rc<Vector> {
+        let Some([left, right]) = self.halves() else {
+            return self.window(self.start + start, self.start + end);
+        };
+        match left.len() {
+            _ if end - start == self.len() => self.clone(),
+            middle if end <= middle => left.slice(start, end),
+            middle if start >= middle => right.slice(start - middle, end - middle),
+            middle => Vector::joined(left.slice(start, middle), right.slice(0, end - middle)),
+        }
+    }
+
+    /// The vector with `count` items, which are none or one, taken out at `index`, and `item` put there.
+    pub fn splice(self: &Rc<Vector>, index: usize, count: usize, item: Option<Value>) -> Rc<Vector> {
+        let [left, right] = match self.halves() {
+            Some(halves) => halves.clone(),
+            None if self.len() > LEAF => [self.slice(0, self.len() / 2), self.skip(self.len() / 2)],
+            None => {
+                let (before, after) = (self.iter().take(index), self.iter().skip(index + count));
+                return Vector::new(before.cloned().chain(item).chain(after.cloned()));
+            }
+        };
+        match index.checked_sub(left.len()) {
+            None => Vector::joined(left.splice(index, count, item), right),
+            Some(index) => Vector::joined(left, right.splice(index, count, item)),
+        }
+    }
+
+    fn height(&self) -> u8 {
+        self.tree.as_ref().map_or(0, |tree| tree.height)
+    }
+
+    fn pair(left: Rc<Vector>, right: Rc<Vector>) -> Rc<Vector> {
+        let (end, height) = (left.len() + right.len(), 1 + left.height().max(right.height()));
+        Rc::new(Vector {
+            buffer: None,
+            start: 0,
+            end,
+            tree: Some(Box::new(Tree { halves: [left, right], height })),
+        })
+    }
+
+    /// The shorter tree goes down the near edge of the taller.
+    fn joined(left: Rc<Vector>, right: Rc<Vector>) -> Rc<Vector> {
+        match (left.halves(), right.halves()) {
+            _ if left.len() == 0 => right,
+            _ if right.len() == 0 => left,
+            (Some([far, near]), _) if left.height() > right.height() + 1 => {
+                Vector::balanced(far.clone(), Vector::joined(near.clone(), right))
+            }
+            (_, Some([near, far])) if right.height() > left.height() + 1 => {
+                Vector::balanced(Vector::joined(left, near.clone()), far.clone())
+            }
+            _ => Vector::pair(left, right),
+        }
+    }
+
+    /// They differ in height by two at most.
+    fn balanced(left: Rc<Vector>, right: Rc<Vector>) -> Rc<Vector> {
+        let pair = |left: &Rc<Vector>, right: &Rc<Vector>| Vector::pair(left.clone(), right.clone());
+        match (left.halves(), right.halves()) {
+            (Some([far, near]), _) if left.height() > right.height() + 1 => match near.halves() {
+                Some([first, second]) if near.height() > far.height() => {
+                    Vector::pair(pair(far, first), pair(second, &right))
+                }
+                _ => Vector::pair(far.clone(), pair(near, &right)),
+            },
+            (_, Some([near, far])) if right.height() > left.height() + 1 => match near.halves() {
+                Some([first, second]) if near.height() > far.height() => {
+                    Vector::pair(pair(&left, first), pair(second, far))
+                }
+                _ => Vector::pair(pair(&left, near), far.clone()),
+            },
+            _ => Vector::pair(left, right),
+        }
+    }
+
+    pub fn append(self: &Rc<Vector>, item: Value) -> Result<Rc<Vector>, Diagnostic> {
         check_items(self.len() + 1)?;
         Ok(match self.claim(Some(self.end), item) {
             Ok(()) => self.window(self.start, self.end + 1),
+            Err(item) if self.tree.is_some() => self.splice(self.len(), 0, Some(item)),
             Err(item) => self.regrow(None, Some(item)),
         })
     }
 
-    pub fn prepend(&self, item: Value) -> Result<Rc<Vector>, Diagnostic> {
+    pub fn prepend(self: &Rc<Vector>, item: Value) -> Result<Rc<Vector>, Diagnostic> {
         check_items(self.len() + 1)?;
         Ok(match self.claim(self.start.checked_sub(1), item) {
             Ok(()) => self.window(self.start - 1, self.end),
+            Err(item) if self.tree.is_some() => self.splice(0, 0, Some(item)),
             Err(item) => self.regrow(Some(item), None),
         })
     }
@@ -115,6 +213,39 @@ impl Vector {
         let free = |count: usize| std::iter::repeat_with(OnceCell::new).take(count);
         let items = first.into_iter().chain(self.iter().cloned()).chain(last).map(OnceCell::from);
         let buffer: Buffer = free(before).chain(items).chain(free(after)).collect();
-        Rc::new(Vector { buffer: Some(buffer), start: before, end: before + self.len() + 1 })
+        Rc::new(Vector { buffer: Some(buffer), start: before, end: before + self.len() + 1, tree: None })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chance::Generator;
+
+    fn is_balanced(vector: &Vector) -> bool {
+        vector.halves().is_none_or(|[left, right]| {
+            left.height().abs_diff(right.height()) <= 1 && is_balanced(left) && is_balanced(right)
+        })
+    }
+
+    #[test]
+    fn changes_agree_with_a_plain_list_and_keep_the_tree_balanced() {
+        let mut generator = Generator::new(b"vector");
+        let mut list: Vec<i64> = (0..3_000).collect();
+        let mut vector = Vector::new(list.iter().copied().map(Value::Int));
+        for round in 0..3_000 {
+            let at = generator.below(list.len() as u64) as usize;
+            let (place, count, item) =
+                [(at, 1, Some(-round)), (at, 1, None), (at, 0, Some(round)), (list.len(), 0, Some(round))]
+                    [generator.below(4) as usize];
+            list.splice(place..place + count, item);
+            vector = vector.splice(place, count, item.map(Value::Int));
+            if round % 100 == 0 {
+                let (start, end) = (at % 40, list.len() - at % 37);
+                (vector, list) = (vector.slice(start, end), list[start..end].to_vec());
+                assert!(is_balanced(&vector));
+                assert!(vector.iter().map(|item| item.clone().into_int().unwrap()).eq(list.iter().copied()));
+            }
+        }
     }
 }

@@ -23,6 +23,7 @@ impl Value {
             Value::Stream(shared) => counted(shared),
             Value::Set(shared) => counted(shared),
             Value::Record(shared) => counted(shared),
+            Value::Dictionary(shared) => counted(shared),
             Value::Closure(shared) => counted(shared),
             Value::Derived(shared) => counted(shared),
             Value::Deferred(shared) => counted(shared),
@@ -60,7 +61,6 @@ impl Holder {
     pub fn size(&self) -> usize {
         1 + match self {
             Holder::Buffer(buffer) => buffer.len(),
-            Holder::Value(Value::Set(set)) => set.members.len(),
             Holder::Value(_) => 0,
         }
     }
@@ -74,9 +74,19 @@ impl Holder {
         };
         match self {
             Holder::Buffer(buffer) => buffer.iter().filter_map(|slot| slot.get()).for_each(hold),
-            Holder::Value(Value::Vector(vector)) => out.extend(vector.buffer().cloned().map(Holder::Buffer)),
-            Holder::Value(Value::Set(set)) => set.members.values().for_each(hold),
-            Holder::Value(Value::Record(record)) => record.values.iter().for_each(hold),
+            Holder::Value(Value::Vector(vector)) => {
+                vector.halves().into_iter().flatten().for_each(|half| hold(&Value::Vector(half.clone())));
+                out.extend(vector.buffer().cloned().map(Holder::Buffer))
+            }
+            Holder::Value(Value::Set(set)) => hold(&Value::Vector(set.members.clone())),
+            Holder::Value(Value::Dictionary(dictionary)) => [&dictionary.keys.members, &dictionary.values]
+                .map(|items| Value::Vector(items.clone()))
+                .iter()
+                .for_each(hold),
+            Holder::Value(Value::Record(record)) => {
+                let wide = record.wide.get().map(|wide| Value::Dictionary(wide.fields.clone()));
+                record.values.iter().chain(&wide).for_each(hold)
+            }
             Holder::Value(Value::Closure(closure)) => closure.captures.iter().for_each(hold),
             Holder::Value(Value::Derived(derived)) => derived.parts.iter().for_each(hold),
             Holder::Value(Value::Deferred(deferred)) => match &*deferred.binding.borrow() {

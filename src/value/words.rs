@@ -28,7 +28,7 @@ impl Value {
         match self {
             Value::Text(text) => text.reading().to_owned(),
             Value::Vector(vector) if depth < DEEPEST => list(&mut vector.iter()),
-            Value::Set(set) if depth < DEEPEST => list(&mut set.members.values()),
+            Value::Set(set) if depth < DEEPEST => list(&mut set.members.iter()),
             Value::Stream(stream) if depth < DEEPEST => {
                 let (mut items, mut cell) = (Vec::new(), stream.clone());
                 loop {
@@ -44,11 +44,17 @@ impl Value {
                 }
                 list(&mut items.iter())
             }
-            Value::Record(record) if depth < DEEPEST && !record.keys.is_empty() => {
+            Value::Record(record) if depth < DEEPEST && record.len() > 0 => {
                 let fields =
                     record.fields().map(|(name, value)| format!("{name}: {}", value.words_at(depth + 1)));
-                let has_commas = record.values.iter().any(Value::is_collection);
+                let has_commas = record.values().any(Value::is_collection);
                 fields.collect::<Vec<String>>().join(if has_commas { "; " } else { ", " })
+            }
+            Value::Dictionary(dictionary) if depth < DEEPEST => {
+                let pair = |(key, value): (&Value, &Value)| {
+                    Value::text(format!("{}: {}", key.words_at(depth + 1), value.words_at(depth + 1)))
+                };
+                list(&mut dictionary.pairs().map(pair).collect::<Vec<Value>>().iter())
             }
             _ => {
                 let mut source = String::new();

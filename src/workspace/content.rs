@@ -117,6 +117,7 @@ impl Content {
             self.run_fault = Some(unclosed.clone());
             self.faults.push(unclosed);
         }
+        self.faults.extend(code.misspelt.iter().filter(|_| lint).cloned());
         self.has_code = !code.blocks.is_empty();
         if !self.has_code {
             return;

@@ -2,13 +2,14 @@
 
 use super::Workspace;
 use super::disk::files::Strictness;
+use super::disk::format::Format;
 use super::global::{Origin, Scope};
 use super::lookup::imports::Imports;
 use super::lookup::names::Place;
-use super::unit::TopStatement;
+use super::unit::{TopStatement, UnitId};
 use crate::code::{Changes, Definitions, Function, GlobalId, Lease, Name, Signature};
 use crate::diagnostic::Diagnostic;
-use crate::document::{Cell, Link, PrintedTable, Reference};
+use crate::document::{Cell, Link, PrintedTable, Reference, passage};
 use crate::library::Entry;
 use crate::lower::{self, Found, Import, Lowerer, Outer, Use};
 use crate::source::{SourceFile, Sources, Span};
@@ -300,6 +301,16 @@ impl Workspace {
         self.lower(Scope::Session, None, false, |lowerer| lowerer.roll_of(table, span, lease)).code
     }
 
+    /// Code that is lowered while running may have opened files, whose own code is lowered when it is needed.
+    fn link_opened_files(&mut self) {
+        while let Some(unit) = self.unlinked.pop() {
+            self.link(unit);
+            let Ok(()) = self.read_waiting_files::<Infallible>(&mut || Ok(()));
+        }
+        self.unlowered.clear();
+        self.take_errors_since(0);
+    }
+
     fn library_code(&mut self, entry: &'static Entry) -> Rc<Function> {
         let LibraryGlobal { expr, code, .. } = self.library_global(entry);
         if let Some(code) = code {
@@ -318,14 +329,31 @@ impl Definitions for Workspace {
             return self.library_code(entry);
         }
         let (code, _) = self.lower_global(id);
-        // It may have opened files, whose code is lowered in its turn when it is needed.
-        while let Some(unit) = self.unlinked.pop() {
-            self.link(unit);
-            let Ok(()) = self.read_waiting_files::<Infallible>(&mut || Ok(()));
-        }
-        self.unlowered.clear();
-        self.take_errors_since(0);
+        self.link_opened_files();
         code
+    }
+
+    fn passage(&mut self, site: Span, heading: &str, names: &[Name]) -> Result<Rc<Function>, Diagnostic> {
+        let source =
+            self.sources.file(site).filter(|file| Format::of(&file.name) == Some(Format::Markdown)).cloned();
+        let unit = self
+            .units
+            .iter()
+            .find(|(_, unit)| source.as_ref().is_some_and(|source| Rc::ptr_eq(&unit.source, source)));
+        let (Some((unit, _)), Some(source)) = (unit, source) else {
+            let error = Diagnostic::error(
+                "`passage` reads the Markdown page that it is called from, and this call is not in one",
+            );
+            return Err(
+                error.hint("call it in a code block of the page, as in `text(heading) :> passage(heading)`")
+            );
+        };
+        let stretches = passage::passage(&source, heading)?;
+        let lowered = self.lower(Scope::Unit(UnitId(unit)), Some(source), true, |lowerer| {
+            lowerer.passage(&stretches, names)
+        });
+        self.link_opened_files();
+        lowered.faults.into_iter().find(Diagnostic::is_error).map_or(Ok(lowered.code), Err)
     }
 
     fn is_typed(&self, id: GlobalId) -> bool {

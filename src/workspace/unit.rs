@@ -200,7 +200,8 @@ impl Workspace {
 /// A table that yields its best name to the library needs another.
 fn add_name_past_library(outline: &mut Outline) {
     let (name, standing) = &outline.names[0];
-    if *standing != Standing::Established && library::find(None, name).is_some() {
+    let loses_to = |entry: &library::Entry| !entry.yields() || *standing == Standing::Incidental;
+    if *standing != Standing::Established && library::find(None, name).is_some_and(loses_to) {
         outline.names.push((format!("table-{name}").into(), *standing));
     }
 }

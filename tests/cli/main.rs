@@ -7,6 +7,7 @@ mod campaigns;
 mod find;
 mod folders;
 mod formats;
+mod games;
 mod list;
 mod odds;
 mod piped_entries;

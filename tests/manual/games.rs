@@ -121,3 +121,15 @@ fn every_tunnel_leads_back() {
         assert!(neighbours.iter().all(|other| map[other].contains(cave)), "cave {cave}");
     }
 }
+
+#[test]
+fn the_gamebook_states_its_true_chance() {
+    let folder = Folder::new();
+    let mut engine = folder.engine("1");
+    engine.load_files(["examples/lighthouse.md"]).unwrap();
+    let blindly = engine.prepare("with-answers((prompt, options) :> pick(options), game)").unwrap().unwrap();
+    let odds = engine.odds(&blindly, Default::default()).unwrap();
+    let won = odds.outcomes.iter().find(|outcome| outcome.value.to_string() == "true").unwrap();
+    let stated = format!("{:.2}% of the time, or exactly {}.", 100.0 * won.probability.to_f64(), won.probability.fraction());
+    assert!(odds.samples.is_none() && include_str!("../../examples/lighthouse.md").contains(&stated), "{stated}");
+}

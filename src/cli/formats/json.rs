@@ -74,6 +74,20 @@ fn open(out: &mut String, value: &Value, steps: &mut Vec<Step>) {
                 steps.extend(comma(index));
             }
         }
+        View::Dictionary(pairs) => {
+            let as_field = |(key, value): &(Value, Value)| {
+                (key.as_str().is_some() || key.as_number().is_some())
+                    .then(|| (key.to_string(), value.clone()))
+            };
+            let record = pairs.iter().map(as_field).collect::<Option<Vec<_>>>().map(Value::record);
+            // An object's keys are text, so it must not stand for both `1` and `"1"`.
+            let record = record.filter(
+                |record| matches!(record.view(), View::Record(fields) if fields.len() == pairs.len()),
+            );
+            let as_pairs =
+                || pairs.into_iter().map(|(key, value)| [key, value].into_iter().collect()).collect();
+            steps.push(Step::Value(record.unwrap_or_else(as_pairs)));
+        }
         _ => push_string(out, &value.to_string()),
     }
 }

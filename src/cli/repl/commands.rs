@@ -53,11 +53,8 @@ pub const COMMANDS: [Command; 20] = [
     command("options", "[NAME VALUE]", "Show the options, or change one", Session::options),
     command("history", "", "List earlier entries; !! repeats the last, and !3 the third", history),
     command("clear", "", "Clear the screen", |session, _| {
-        Ok(session.roller.console.write(if session.roller.console.is_terminal() {
-            "\x1b[H\x1b[2J"
-        } else {
-            ""
-        })?)
+        let console = &session.roller.console;
+        if console.is_terminal() { Ok(console.clear()?) } else { Ok(()) }
     }),
     command("save", "FILE", "Write the definitions that you typed to a file", |session, file| {
         session.save(&path(file))

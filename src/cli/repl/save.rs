@@ -24,7 +24,7 @@ impl Session {
             ));
         }
         // In this order, any edit is either in the text to save or found to be a conflict.
-        let file = UserFile::read(path)?;
+        let mut file = UserFile::read(path)?;
         self.follow_edits()?;
         let Some(text) = self.roller.engine.text_to_save(path) else {
             let hint: &str = "define something first, such as `table mood :> <<calm wary>>`";

@@ -1,13 +1,18 @@
 //! The engine's view of the console: printing, prompts, traces and long work.
 
-use super::{Console, Palette, interrupt, style};
+use super::{Channel, Console, Palette, interrupt, style};
 use crate::cli::text::{shorten, visible};
 use std::io;
-use tablescript::{DieAction, Event, Host, Interrupter, Progress, Severity};
+use tablescript::{DieAction, Event, Host, Interrupter, Progress, Question, Severity, Wants};
+use unicode_width::UnicodeWidthStr;
 
 /// Deeper lines are numbered instead, or a runaway table's trace would be nearly all spaces.
 const DEEPEST_INDENT: usize = 20;
 const WIDEST_ROW_TEXT: usize = 200;
+
+/// A menu that would not leave this much of a line is put one option to a line.
+const ROOM_TO_ANSWER: usize = 8;
+const WIDEST_MENU: usize = 80;
 
 struct ConsoleHost {
     console: Console,
@@ -49,6 +54,38 @@ impl Host for ConsoleHost {
 
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         self.console.ask(prompt)
+    }
+
+    fn ask(&mut self, question: &Question<'_>) -> io::Result<Option<String>> {
+        let console = &self.console;
+        let is_long = |prompt: &str| {
+            prompt.width() + ROOM_TO_ANSWER > console.width().unwrap_or(usize::MAX).min(WIDEST_MENU)
+        };
+        match question.wants {
+            Wants::Key if console.can_edit_lines() => {
+                console.ask_for_key(question.prompt, question.allows_undo)
+            }
+            Wants::Choice(_) if question.is_repeat && console.is_terminal() && is_long(question.prompt) => {
+                console.ask("> ")
+            }
+            Wants::Choice(options)
+                if console.is_terminal()
+                    && is_long(question.prompt)
+                    && options.iter().any(|(answer, label)| answer != label) =>
+            {
+                let digits = options.len().to_string().len();
+                let lines = options
+                    .iter()
+                    .map(|(answer, label)| format!("  {answer:>digits$}  {}\n", visible(label)));
+                console.ask(&format!("{}\n{}> ", question.text.trim_end(), lines.collect::<String>()))
+            }
+            _ => console.ask(question.prompt),
+        }
+    }
+
+    fn clear_screen(&mut self) -> io::Result<()> {
+        let is_shown = self.console.0.script_channel.get() == Channel::Output && self.console.can_clear();
+        if is_shown { self.console.clear() } else { self.write("\n") }
     }
 
     fn event(&mut self, event: &Event<'_>) {

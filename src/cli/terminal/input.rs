@@ -1,6 +1,7 @@
 //! Reading lines: entries from a pipe, and the answers to a script's prompts.
 
 use super::{Channel, Console, interrupt};
+use console::{Key, Term};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin};
@@ -17,9 +18,40 @@ pub struct Input {
 impl Console {
     /// Whether somebody is typing, and sees the results on a terminal that can move its cursor.
     pub fn can_edit_lines(&self) -> bool {
-        self.is_terminal()
-            && io::stdin().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+        self.can_clear() && io::stdin().is_terminal()
+    }
+
+    pub fn can_clear(&self) -> bool {
+        self.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+
+    pub fn clear(&self) -> io::Result<()> {
+        self.write("\x1b[H\x1b[2J")?;
+        self.0.output.borrow_mut().take_unfinished_line();
+        Ok(())
+    }
+
+    /// Shows a prompt, and names the next key pressed. With `allows_undo`, a `:` starts a line instead.
+    pub fn ask_for_key(&self, prompt: &str, allows_undo: bool) -> io::Result<Option<String>> {
+        self.write(prompt)?;
+        self.hide_progress();
+        let key = loop {
+            break match Term::stdout().read_key_raw()? {
+                Key::CtrlC => return Err(io::ErrorKind::Interrupted.into()),
+                Key::Char('\u{4}') => return Ok(None),
+                Key::Char(':') if allows_undo => return Ok(self.ask(":")?.map(|rest| format!(":{rest}"))),
+                Key::Char(letter) if !letter.is_control() => letter.to_string(),
+                Key::ArrowUp => "up".to_owned(),
+                Key::ArrowDown => "down".to_owned(),
+                Key::ArrowLeft => "left".to_owned(),
+                Key::ArrowRight => "right".to_owned(),
+                Key::Enter => "enter".to_owned(),
+                Key::Escape => "escape".to_owned(),
+                _ => continue,
+            };
+        };
+        self.start_line();
+        Ok(Some(key))
     }
 
     /// The next line of standard input, without its line end.

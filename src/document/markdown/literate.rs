@@ -15,6 +15,8 @@ pub struct Tangled {
     pub blocks: Vec<CodeBlock>,
     /// The first fence that is never closed. It is an error whatever its tag, since it swallows later blocks.
     pub unclosed: Option<Diagnostic>,
+    /// The fences that are not code, but whose tags nearly say so.
+    pub misspelt: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +36,19 @@ pub(super) fn tangle(file: &SourceFile, fences: &[Fence]) -> Tangled {
         let tag = fence.info.split([' ', '\t', ',']).next().unwrap_or("");
         let tagged = TAGS.iter().any(|ours| tag.eq_ignore_ascii_case(ours));
         if !tagged && !fence.info.is_empty() {
+            if tag.len() < 20 && strsim::osa_distance(&tag.to_lowercase(), TAGS[0]) <= 2
+                || fence.info.eq_ignore_ascii_case("table script")
+            {
+                let warning = Diagnostic::warning(
+                    Code::MisspeltFence,
+                    format!("this block is tagged `{}`, so it is not run", excerpt(&fence.info)),
+                );
+                code.misspelt.push(
+                    warning
+                        .at(file.span(fence.opening.clone()))
+                        .hint("tag it `tablescript`, or `text` if it is not code"),
+                );
+            }
             continue;
         }
         let bytes = fence.inside(source);

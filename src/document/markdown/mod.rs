@@ -9,6 +9,7 @@ mod keyed_items;
 mod lists;
 pub mod literate;
 pub mod page;
+pub mod passage;
 mod pasted;
 mod pipes;
 mod surroundings;

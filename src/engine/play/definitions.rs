@@ -8,6 +8,7 @@ use crate::engine::{Engine, Error, Value};
 use crate::eval::{Given, Reason};
 use crate::source::{Span, nfc, slug};
 use crate::syntax::ast::{Ident, Statement};
+use crate::syntax::is_pattern;
 use crate::value;
 use crate::workspace::Origin;
 
@@ -107,13 +108,18 @@ impl Engine {
         result
     }
 
-    /// Makes a literal of each definition that used `it` or an old value and, in a campaign, of each that was rolled.
+    /// Makes a literal of each definition that used `it` or an old value, or took a vector apart and, in a campaign, of each that was rolled.
     pub(in crate::engine) fn fix_values(&mut self, take: &mut Take) -> Result<(), Error> {
         let mut values = Vec::new();
+        let wholes: Vec<Held> = take.replaced.extract_if(.., |held| is_pattern(&held.name)).collect();
         for Held { name, .. } in &take.replaced {
             let Some(id) = self.workspace.typed_named(name) else { continue };
             let (memory, has_campaign) = (&self.state.memory, self.play.campaign.is_some());
-            if memory.made_from_given.contains(name) || (has_campaign && memory.rolled(id).is_some()) {
+            let is_part = is_pattern(self.workspace.text_of(id));
+            if is_part
+                || memory.made_from_given.contains(name)
+                || (has_campaign && memory.rolled(id).is_some())
+            {
                 values.extend(memory.value(id).map(|value| (name.clone(), value.clone())));
             } else if has_campaign && self.workspace.text_of(id).lines().any(super::page::is_fence) {
                 let error = Diagnostic::error(format!(
@@ -122,6 +128,7 @@ impl Engine {
                 return Err(self.error(error.hint("put something before the ``` on that line")));
             }
         }
+        wholes.iter().for_each(|whole| self.workspace.undefine(&whole.name));
         values.iter().try_for_each(|(name, value)| self.define_as(name, value, take))
     }
 

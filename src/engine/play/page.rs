@@ -85,6 +85,11 @@ pub fn kept(text: &str, base: u32) -> Result<(Vec<Statement>, usize), Diagnostic
                 .at(expr.span)
                 .hint("write `name := value;`"),
         ),
+        Statement::Define(whole, _) if syntax::is_pattern(&whole.name) => Some(
+            Diagnostic::error("a campaign keeps one name to a definition")
+                .at(whole.span)
+                .hint("write `name := value;` for each"),
+        ),
         _ => None,
     });
     let twice = crate::lower::slips(&statements)

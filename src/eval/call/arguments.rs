@@ -46,6 +46,9 @@ impl<'a> Arguments<'a> {
             self.name(),
             value.described()
         ));
+        if matches!(value, Value::Record(_) | Value::Dictionary(_)) && wanted.starts_with("a collection") {
+            return error.hint("give its `keys(…)`, `values(…)` or `pairs(…)`").into();
+        }
         let converts = value.is_table() || matches!(value, Value::Nothing) || wanted == "a number";
         match crate::eval::show::conversion_hint(value).filter(|_| converts) {
             Some(hint) => error.hint(hint).into(),

@@ -7,7 +7,7 @@ use self::invoke::{Invocation, Prepared};
 use super::show::truth;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Call, Name, Node, Partial};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::value::{Closure, Derived, Form, Options, Value};
 use std::rc::Rc;
@@ -222,6 +222,7 @@ impl Machine<'_> {
 
 fn not_callable(value: &Value) -> Diagnostic {
     Diagnostic::error(format!("{} is not a function or table, so it cannot be called", value.described()))
+        .code(Code::NotCallable)
         .hint(match value {
             Value::Dice(_) => "roll dice again with `roll(dice)`; to multiply, write `*`",
             _ if value.is_number() => "to multiply, write `*` before the `(`",

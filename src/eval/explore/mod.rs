@@ -9,7 +9,7 @@ mod globals;
 mod paths;
 mod reduction;
 mod reuse;
-mod snapshot;
+pub(super) mod snapshot;
 mod tally;
 
 use super::{Fault, Machine, Outcome, Reason, Stop};

@@ -18,7 +18,7 @@ fn splittable_length(items: &Value) -> Option<usize> {
 }
 
 impl Machine<'_> {
-    fn library_value(&mut self, entry: &'static Entry) -> Outcome<Value> {
+    pub fn library_value(&mut self, entry: &'static Entry) -> Outcome<Value> {
         let id = GlobalId::of_library(entry);
         self.global(id, Span::NONE)
     }

@@ -161,7 +161,8 @@ impl Machine<'_> {
         let mut key = Snapshot::new(self.explorer().learnt.forms_matter);
         key.mark(b'w', self.explorer().world.state);
         let written = key.add(&Value::Closure(invocation.closure.clone())).and_then(|()| {
-            self.stack[base..].iter().try_for_each(|argument| key.add(argument))?;
+            key.mark(b'p', self.players.len());
+            self.players.iter().chain(&self.stack[base..]).try_for_each(|argument| key.add(argument))?;
             invocation.options.iter().try_for_each(|(name, value)| {
                 write_bytes(b'-', name.as_bytes(), &mut key.bytes);
                 key.add(value)

@@ -1,7 +1,7 @@
 //! Values as bytes that tell all that a reused call could see of them, without rolling anything.
 
 use crate::eval::operators::compare::{write_bytes, write_number};
-use crate::value::{Binding, DiceValue, Link, Record, Value};
+use crate::value::{Binding, DiceValue, Link, Value};
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -81,10 +81,14 @@ impl Snapshot {
             }
             Value::Dice(dice) => self.add_dice(dice)?,
             Value::Vector(vector) => self.add_all(b'<', vector.iter(), depth)?,
-            Value::Set(set) => self.add_all(b'|', set.members.values(), depth)?,
+            Value::Set(set) => self.add_all(b'|', set.members.iter(), depth)?,
+            Value::Dictionary(dictionary) => {
+                self.add_all(b'D', dictionary.keys.members.iter(), depth)?;
+                self.add_all(b'<', dictionary.values.iter(), depth)?;
+            }
             Value::Record(record) => {
-                record.keys.iter().for_each(|key| write_bytes(b':', key.as_bytes(), &mut self.bytes));
-                self.add_all(b'{', record.values.iter(), depth)?;
+                record.keys().for_each(|key| write_bytes(b':', key.as_bytes(), &mut self.bytes));
+                self.add_all(b'{', record.values(), depth)?;
             }
             Value::Closure(closure) => {
                 self.has_cells |= !closure.captures.is_empty();
@@ -165,8 +169,10 @@ pub fn copy(value: &Value, epoch: u64, copies: &mut Vec<(Rc<DiceValue>, Value)>)
         }
         Value::Vector(vector) => Value::vector(vector.iter().map(|item| copy(item, epoch, copies))),
         Value::Record(record) => {
-            let values = record.values.iter().map(|field| copy(field, epoch, copies)).collect();
-            Value::Record(Rc::new(Record { keys: record.keys.clone(), values }))
+            record.with_values(record.values().map(|field| copy(field, epoch, copies)).collect())
+        }
+        Value::Dictionary(dictionary) => {
+            dictionary.with_values(dictionary.values.iter().map(|value| copy(value, epoch, copies)))
         }
         other => other.clone(),
     }

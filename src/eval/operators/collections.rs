@@ -1,18 +1,19 @@
 //! The operators on vectors, streams, ranges, sets and strings.
 
 use crate::code::{Node, Operand};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::stream::{endless, known_length};
 use crate::eval::{Frame, Machine, Outcome, Stop};
 use crate::number::Number;
 use crate::source::Span;
-use crate::value::{Cursor, Derived, Form, Link, Options, Set, Stream, Thunk, Value, check_items};
+use crate::text::Text;
+use crate::value::{Cursor, Derived, Form, Link, Options, Range, Stream, Thunk, Value, check_items};
 use std::rc::Rc;
 
 fn not_a_collection(needs: &str, value: &Value) -> Stop {
     let error = Diagnostic::error(format!("{needs} a collection, but this is {}", value.described()));
     let hint = match value {
-        Value::Record(_) => "take its `keys(…)` or `values(…)`".to_owned(),
+        Value::Record(_) | Value::Dictionary(_) => "take its `keys(…)`, `values(…)` or `pairs(…)`".to_owned(),
         Value::Text(_) => {
             "write `<\"one\", \"two\">` for a vector, `string-split(s)` for its words, or `::>` to join text"
                 .to_owned()
@@ -21,7 +22,7 @@ fn not_a_collection(needs: &str, value: &Value) -> Stop {
         _ => crate::eval::show::conversion_hint(value)
             .unwrap_or_else(|| "a vector is written `<1, 2>`".to_owned()),
     };
-    error.hint(hint).into()
+    error.code(Code::NotACollection).hint(hint).into()
 }
 
 pub fn items_of(value: Value, needs: &str) -> Outcome<Cursor> {
@@ -33,7 +34,8 @@ impl Machine<'_> {
         Ok(match value {
             Value::Nothing => true,
             Value::Text(text) => text.bytes() == 0,
-            Value::Record(record) => record.keys.is_empty(),
+            Value::Record(record) => record.len() == 0,
+            Value::Dictionary(dictionary) => dictionary.values.len() == 0,
             _ => match Cursor::over(value.clone()) {
                 Ok(items) => self.peek(&items)?.is_none(),
                 Err(_) => false,
@@ -57,10 +59,7 @@ impl Machine<'_> {
             Value::Range(range) => {
                 Value::Range(Rc::new(range.skip(&Number::from(dashu_int::UBig::from(count)))?))
             }
-            Value::Set(set) => {
-                self.spend(set.members.len() as u64)?;
-                set.keeping(|index, _| index >= count)
-            }
+            Value::Set(set) => self.skip_members(&set, count)?,
             _ => {
                 let mut items = items_of(value, "`...` takes the tail of")?;
                 for _ in 0..count {
@@ -75,8 +74,9 @@ impl Machine<'_> {
 
     pub fn length(&mut self, value: Value) -> Outcome<Number> {
         let count = match value {
-            Value::Text(text) => self.spend_on_bytes(text.bytes()).map(|()| text.characters())?,
-            Value::Record(record) => record.keys.len(),
+            Value::Text(text) => self.spend_on_bytes(text.unread_bytes()).map(|()| text.characters())?,
+            Value::Record(record) => record.len(),
+            Value::Dictionary(dictionary) => dictionary.values.len(),
             Value::Range(range) => return Ok(range.length()?.ok_or_else(endless)?),
             _ => {
                 let (items, mut count) = (items_of(value, "`length` needs a string or")?, 0);
@@ -93,29 +93,85 @@ impl Machine<'_> {
         Ok(Number::Small(count as i64))
     }
 
-    /// The item or field, or `None` if it is missing.
-    pub fn find_item(&mut self, subject: Value, index: &Value) -> Outcome<Option<Value>> {
-        if let Value::Record(record) = &subject {
-            if !index.is_number() && !matches!(index, Value::Text(_)) {
-                return Err(Diagnostic::error(format!(
-                    "a record's key is a string, but this is {}",
-                    index.described()
-                ))
-                .into());
-            }
-            return Ok(record.get(self.text_of(index)?.as_str())?.cloned());
-        }
-        if !subject.is_collection() && !matches!(subject, Value::Text(_)) {
-            return Err(not_a_collection("`[…]` needs a record, a table, a string or", &subject));
-        }
-        let position = if index.is_number() { Some(self.number_of(index)?) } else { None };
-        let Some(position) = position.filter(Number::is_integer) else {
+    pub fn field_name(&mut self, key: &Value) -> Outcome<Rc<Text>> {
+        if !key.is_number() && !matches!(key, Value::Text(_)) {
             let error =
-                Diagnostic::error(format!("a position is a whole number, but this is {}", index.described()));
-            return Err(error
-                .hint("`floor(x)` makes a number whole; `take` and `drop` give a part of a collection")
-                .into());
+                Diagnostic::error(format!("a record's key is a string, but this is {}", key.described()));
+            return Err(error.hint("a `dictionary()` takes any value as a key").into());
+        }
+        self.text_of(key)
+    }
+
+    pub(super) fn position(&mut self, index: &Value) -> Outcome<Number> {
+        let position = if index.is_number() { Some(self.number_of(index)?) } else { None };
+        Ok(position.filter(Number::is_integer).ok_or_else(|| {
+            Diagnostic::error(format!("a position is a whole number, but this is {}", index.described()))
+                .hint("`floor(x)` makes a number whole, and `s[2..4]` gives a part")
+        })?)
+    }
+
+    /// The part of a string or collection at these positions, or `None` if it lacks some. An open range goes to the end.
+    fn slice(&mut self, subject: Value, positions: &Range) -> Outcome<Option<Value>> {
+        let count = |number: Number| number.small().and_then(|small| usize::try_from(small).ok());
+        let before = self.position(&positions.low.clone().into())?.sub(&Number::ONE)?;
+        let last = positions.high.clone().map(|high| self.position(&high.into())).transpose()?;
+        let Some(start) = count(before.clone()) else { return Ok(None) };
+        let Some(end) = last.map(|last| count(last.max(before))) else {
+            let has_start = start == 0 || self.find_item(subject.clone(), &Value::count(start))?.is_some();
+            return has_start.then(|| self.skip(subject, start)).transpose();
         };
+        let Some(end) = end else { return Ok(None) };
+        if end > 0 && self.find_item(subject.clone(), &Value::count(end))?.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(match subject {
+            Value::Text(text) => {
+                let part = &text.as_str()[text.offset(start)..text.offset(end)];
+                self.spend_on_bytes(part.len()).map(|()| Value::text(part))?
+            }
+            Value::Vector(vector) => Value::Vector(vector.slice(start, end)),
+            _ => {
+                check_items(end - start)?;
+                let mut items = items_of(self.skip(subject, start)?, "a slice needs")?;
+                let items = std::iter::from_fn(|| self.next(&mut items).transpose()).take(end - start);
+                Value::vector(items.collect::<Outcome<Vec<Value>>>()?)
+            }
+        }))
+    }
+
+    /// The items of what `<x, y> := …` takes apart, which must be just so many.
+    pub fn take_apart(&mut self, whole: Value, count: usize) -> Outcome<Value> {
+        if matches!(&whole, Value::Vector(vector) if vector.len() == count) {
+            return Ok(whole);
+        }
+        let mut items = items_of(whole.clone(), &format!("these {count} names need"))?;
+        let found = std::iter::from_fn(|| self.next(&mut items).transpose()).take(count + 100);
+        match found.collect::<Outcome<Vec<Value>>>()? {
+            found if found.len() == count => Ok(Value::vector(found)),
+            found => {
+                let has =
+                    if found.len() == count + 100 { "many more".to_owned() } else { found.len().to_string() };
+                let error = Diagnostic::error(format!(
+                    "this takes apart {count} items, but {} has {has}",
+                    whole.described()
+                ));
+                Err(error.hint("give each item a name, or `_` if it is not needed").into())
+            }
+        }
+    }
+
+    /// The item, part or field, or `None` if it is missing.
+    pub fn find_item(&mut self, subject: Value, index: &Value) -> Outcome<Option<Value>> {
+        match (&subject, index) {
+            (Value::Record(record), _) => return Ok(record.get(self.field_name(index)?.as_str())?.cloned()),
+            (Value::Dictionary(dictionary), _) => return Ok(dictionary.get(&self.identity(index)?).cloned()),
+            _ if !subject.is_collection() && !matches!(subject, Value::Text(_)) => {
+                return Err(not_a_collection("`[…]` needs a record, a table, a string or", &subject));
+            }
+            (_, Value::Range(positions)) => return self.slice(subject, positions),
+            _ => {}
+        }
+        let position = self.position(index)?;
         let before = position.sub(&Number::ONE)?;
         if before.is_negative() {
             return Ok(None);
@@ -123,10 +179,10 @@ impl Machine<'_> {
         let count = before.small().and_then(|small| usize::try_from(small).ok()).unwrap_or(usize::MAX);
         match subject {
             Value::Vector(vector) => Ok(vector.get(count).cloned()),
-            Value::Set(set) => Ok(set.get(count).cloned()),
-            Value::Text(text) => {
-                self.spend_on_bytes(count.min(text.bytes())).map(|()| text.character(count).map(Value::text))
-            }
+            Value::Set(set) => Ok(set.members.get(count).cloned()),
+            Value::Text(text) => self
+                .spend_on_bytes(count.min(text.unread_bytes()))
+                .map(|()| text.character(count).map(Value::text)),
             Value::Range(range) => {
                 Ok(Some(range.low.add(&before)?).filter(|item| range.spans(item)).map(Value::from))
             }
@@ -150,44 +206,32 @@ impl Machine<'_> {
         }
         let size = match kept {
             Value::Record(record) => return Err(record.missing(self.text_of(&index)?.as_str()).into()),
+            Value::Dictionary(dictionary) => {
+                return Err(super::keyed::missing_key(&dictionary, &index).into());
+            }
             Value::Nothing => "this stream".to_owned(),
             Value::Range(_) => format!("the range {}", kept.brief()),
             _ => format!("this {}, whose length is {}", kept.kind(), self.length(kept.clone())?),
         };
+        if let Value::Range(positions) = &index {
+            let error = Diagnostic::error(format!("the positions {} are not all in {size}", index.brief()));
+            return Err(error
+                .hint(format!(
+                    "positions start at 1, and `[{}..]` goes as far as the end",
+                    positions.low.clone().max(Number::ONE)
+                ))
+                .into());
+        }
         let error = Diagnostic::error(format!("there is no item {} in {size}", index.brief()));
         Err(error.hint("positions start at 1; `last(s)` is the last item, and `get(s, position, default)` allows a miss").into())
-    }
-
-    pub fn set_of(&mut self, mut set: Set, items: impl IntoIterator<Item = Value>) -> Outcome<Value> {
-        for item in items {
-            let member = self.freeze(item, false)?;
-            set.members.entry(self.identity(&member)?).or_insert(member);
-            check_items(set.members.len())?;
-        }
-        Ok(Value::Set(Rc::new(set)))
-    }
-
-    #[inline(never)]
-    pub fn set(&mut self, items: &[Node], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
-        let items = self.values(items, frame)?;
-        self.set_of(Set::default(), items).map_err(|stop| stop.at(span))
-    }
-
-    pub fn unite(&mut self, left: &Set, right: &Set) -> Outcome<Value> {
-        self.spend((left.members.len() + right.members.len()) as u64)?;
-        let mut united = left.clone();
-        for (identity, member) in &right.members {
-            united.members.entry(identity.clone()).or_insert_with(|| member.clone());
-        }
-        check_items(united.members.len())?;
-        Ok(Value::Set(Rc::new(united)))
     }
 
     pub fn prepend_item(&mut self, item: Value, collection: Value) -> Outcome<Value> {
         match collection {
             Value::Vector(vector) => Ok(Value::Vector(vector.prepend(item)?)),
             Value::Set(set) => {
-                self.set_of(Set::default(), [item].into_iter().chain(set.members.values().cloned()))
+                let ((identity, member), mut set) = (self.key(item)?, Rc::unwrap_or_clone(set));
+                Ok(set.push_front(identity, member).map(|()| Value::Set(Rc::new(set)))?)
             }
             _ => Ok(Value::Stream(Stream::new(Link::Item(
                 item,
@@ -199,9 +243,10 @@ impl Machine<'_> {
     pub fn append(&mut self, collection: Value, item: Value) -> Outcome<Value> {
         match collection {
             Value::Vector(vector) => Ok(Value::Vector(vector.append(item)?)),
-            Value::Set(set) => self
-                .spend(set.members.len() as u64)
-                .and_then(|()| self.set_of(Rc::unwrap_or_clone(set), [item])),
+            Value::Set(set) => {
+                let ((identity, member), mut set) = (self.key(item)?, Rc::unwrap_or_clone(set));
+                Ok(set.push(identity, member).map(|()| Value::Set(Rc::new(set)))?)
+            }
             _ => {
                 let items = items_of(collection, "`<::` adds to the end of")?;
                 Ok(Value::Stream(
@@ -225,11 +270,11 @@ impl Machine<'_> {
         match (&collection, item) {
             (Value::Range(range), _) if item.is_number() => Ok(range.spans(&self.number_of(item)?)),
             (Value::Range(_), _) => Err(super::not_a_number(item).into()),
-            (Value::Set(set), _) => Ok(set.members.contains_key(&self.identity(item)?)),
+            (Value::Set(set), _) => Ok(set.position(&self.identity(item)?).is_some()),
             (Value::Text(text), Value::Text(part)) => {
                 self.spend_on_bytes(text.bytes()).map(|()| text.as_str().contains(part.as_str()))
             }
-            (Value::Record(_), _) => Ok(self.find_item(collection, item)?.is_some()),
+            (Value::Record(_) | Value::Dictionary(_), _) => Ok(self.find_item(collection, item)?.is_some()),
             _ => Ok(self.position_of(items_of(collection, "`in` needs")?, item)?.is_some()),
         }
     }
@@ -295,7 +340,7 @@ impl Machine<'_> {
             }
             Ok(())
         })?;
-        if is_set { self.set_of(Set::default(), results) } else { Ok(Value::vector(results)) }
+        if is_set { self.set_of(results) } else { Ok(Value::vector(results)) }
     }
 
     pub fn run_pipeline(&mut self, pipeline: &Derived, items: Value, span: Span) -> Outcome<Value> {

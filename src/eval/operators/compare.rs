@@ -1,12 +1,13 @@
 //! Equality, order, and the identity by which sets and tallies tell values apart.
 
-use crate::code::{Comparison, Name, Operand, Pair};
+use crate::code::{Comparison, Operand, Pair};
 use crate::diagnostic::Diagnostic;
+use crate::eval::explore::snapshot::Snapshot;
 use crate::eval::stream::endless;
 use crate::eval::{Frame, Machine, Outcome};
 use crate::number::Number;
 use crate::text::check_length;
-use crate::value::{Cursor, MAX_ITEMS, Value, too_many_items};
+use crate::value::{Cursor, MAX_ITEMS, Value, Vector, too_many_items};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -89,24 +90,86 @@ impl Machine<'_> {
                 self.item_by_item(left, right, differs)?.is_eq()
             }
             (Value::Set(left), Value::Set(right)) => {
-                self.spend(left.members.len() as u64)?;
-                left.members.len() == right.members.len()
-                    && left.members.keys().all(|identity| right.members.contains_key(identity))
+                self.spend(left.len() as u64)?;
+                left.len() == right.len()
+                    && left.identities().iter().all(|identity| right.position(identity).is_some())
             }
-            (Value::Record(left), Value::Record(right)) if left.keys.len() == right.keys.len() => {
-                for (position, (key, value)) in left.fields().enumerate() {
-                    let other = (position..right.keys.len())
-                        .chain(0..position)
-                        .find(|&other| right.keys[other] == *key);
-                    let Some(other) = other else { return Ok(false) };
-                    if !self.with_room(|machine| machine.equal(value, &right.values[other]))? {
-                        return Ok(false);
-                    }
-                }
-                true
+            (Value::Record(own), Value::Record(other)) if own.len() == other.len() => {
+                let in_step = own.fields().zip(other.fields());
+                let pairs = in_step.map(|((key, value), (beside, its))| {
+                    (value, if key == beside { Some(its) } else { other.get_exactly(key) })
+                });
+                self.all_equal(left, right, pairs)?
+            }
+            (Value::Dictionary(own), Value::Dictionary(other)) if own.values.len() == other.values.len() => {
+                self.spend(own.values.len() as u64)?;
+                self.all_equal(
+                    left,
+                    right,
+                    own.values.iter().zip(own.keys.identities().iter().map(|identity| other.get(identity))),
+                )?
             }
             _ => return equal_across_kinds(left, right),
         })
+    }
+
+    /// The first of `items` that `wanted` is or equals. The odds may give a copy of it, whose functions would not be equal.
+    pub fn position_of_same(&mut self, items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
+        let form = |value: &Value| {
+            let mut snapshot = Snapshot::default();
+            snapshot.add(value).map(|()| snapshot.bytes).ok_or(value.allocation().map(|(address, _)| address))
+        };
+        let sought = form(wanted);
+        match items.iter().position(|item| form(item) == sought) {
+            None => {
+                Ok(self.position_of(Cursor::Vector(Vector::new(items.to_vec()), 0), wanted)?.map(|at| at - 1))
+            }
+            same => Ok(same),
+        }
+    }
+
+    /// Whether each part of `left` has an equal in `right`.
+    fn all_equal<'v>(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        pairs: impl Iterator<Item = (&'v Value, Option<&'v Value>)>,
+    ) -> Outcome<bool> {
+        let order = self.compare_parts(left, right, |machine| {
+            for (own, other) in pairs {
+                if !other.map_or(Ok(false), |other| machine.equal(own, other))? {
+                    return Ok(Ordering::Less);
+                }
+            }
+            Ok(Ordering::Equal)
+        });
+        order.map(Ordering::is_eq)
+    }
+
+    /// A value that shares its parts can stand for a vast one, so two parts that are equal are compared only once.
+    fn compare_parts(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        compare: impl FnOnce(&mut Machine) -> Outcome<Ordering>,
+    ) -> Outcome<Ordering> {
+        const STEPS_WORTH_SAVING: u64 = 200;
+        let addresses = [left, right].map(|value| value.allocation().map(|(address, _)| address));
+        if self.found_equal.as_ref().is_some_and(|found| found.contains_key(&addresses)) {
+            return Ok(Ordering::Equal);
+        }
+        let (is_outermost, began) = (self.found_equal.is_none(), self.steps.taken());
+        self.found_equal.get_or_insert_default();
+        let order = self.with_room(compare);
+        let is_worth_it = !addresses.contains(&None) && self.steps.taken() - began > STEPS_WORTH_SAVING;
+        match &mut self.found_equal {
+            _ if is_outermost => self.found_equal = None,
+            Some(found) if is_worth_it && matches!(order, Ok(Ordering::Equal)) => {
+                _ = found.insert(addresses, [left.clone(), right.clone()])
+            }
+            _ => {}
+        }
+        order
     }
 
     pub fn order(&mut self, left: &Value, right: &Value) -> Outcome<Ordering> {
@@ -129,9 +192,9 @@ impl Machine<'_> {
 
     /// The first difference between two sequences. One that ends first is less.
     fn item_by_item(&mut self, left: &Value, right: &Value, compare: Comparer) -> Outcome<Ordering> {
-        let (mut left, mut right) = (cursor(left), cursor(right));
-        let are_endless = left.is_endless() && right.is_endless();
-        self.with_room(|machine| {
+        self.compare_parts(left, right, |machine| {
+            let (mut left, mut right) = (cursor(left), cursor(right));
+            let are_endless = left.is_endless() && right.is_endless();
             for _ in 0..=if are_endless { 1_000 } else { MAX_ITEMS } {
                 let order = match (machine.next(&mut left)?, machine.next(&mut right)?) {
                     (Some(left), Some(right)) => compare(machine, &left, &right)?,
@@ -178,14 +241,14 @@ impl Machine<'_> {
                 out.push(b'>');
             }
             Value::Set(set) => {
-                let mut members: Vec<&Rc<[u8]>> = set.members.keys().collect();
+                let mut members = set.identities();
                 members.sort();
                 out.push(b'|');
                 out.extend(members.into_iter().flat_map(|member| member.iter()).chain(b">"));
             }
             Value::Record(record) => {
                 // Dice roll in the order written, though the fields are then sorted.
-                let mut fields: Vec<(&Name, Value)> = Vec::new();
+                let mut fields: Vec<(&str, Value)> = Vec::new();
                 for (key, field) in record.fields() {
                     fields.push((key, self.settle(field.clone())?));
                 }
@@ -194,6 +257,21 @@ impl Machine<'_> {
                 for (key, field) in fields {
                     write_bytes(b':', key.as_bytes(), out);
                     self.with_room(|machine| machine.write_identity(&field, out))?;
+                }
+                out.push(b'}');
+            }
+            Value::Dictionary(dictionary) => {
+                let values = dictionary
+                    .values
+                    .iter()
+                    .map(|value| self.settle(value.clone()))
+                    .collect::<Outcome<Vec<Value>>>()?;
+                let mut entries: Vec<_> = dictionary.keys.identities().into_iter().zip(values).collect();
+                entries.sort_by_key(|(key, _)| *key);
+                out.push(b'D');
+                for (key, value) in entries {
+                    out.extend(key.iter());
+                    self.with_room(|machine| machine.write_identity(&value, out))?;
                 }
                 out.push(b'}');
             }

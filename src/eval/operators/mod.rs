@@ -2,6 +2,7 @@
 
 pub mod collections;
 pub mod compare;
+mod keyed;
 
 use super::show::conversion_hint;
 use super::show::truth;
@@ -127,6 +128,10 @@ impl Machine<'_> {
             );
             return Err(not_a_number(&left).at(pair.left.span).hint(hint).into());
         }
+        if operator == Arithmetic::Add && left.is_sequence() {
+            let hint = "`a ::: b` joins two, and `a <:: x` adds an item; to add them item by item, write `sum @ a Z b`";
+            return Err(not_a_number(&left).at(pair.left.span).hint(hint).into());
+        }
         let left = self.operand_number(left, &pair.left)?;
         let right = right.map_or_else(|| self.eval(&pair.right.node, frame), Ok)?;
         let right = self.operand_number(right, &pair.right)?;
@@ -198,6 +203,7 @@ impl Machine<'_> {
             Unary::NotEmpty => self.is_empty(&value).map(|empty| Value::from(!empty)),
             Unary::Head => self.head(&value),
             Unary::Tail => self.skip(value, 1),
+            Unary::TakeApart(count) => self.take_apart(value, count as usize),
         };
         result.map_err(|stop| stop.at(operand.span))
     }
@@ -239,11 +245,11 @@ impl Machine<'_> {
             }
             (Binary::Intersect, Value::Set(left), Value::Set(right)) => {
                 self.spend(left.members.len() as u64)?;
-                Ok(left.keeping(|_, identity| right.members.contains_key(identity)))
+                Ok(left.keeping(|_, identity| right.position(identity).is_some()))
             }
             (Binary::Unite, Value::Set(left), Value::Set(right)) => self.unite(left, right),
             (Binary::Unite, Value::Record(left), Value::Record(right)) => {
-                self.spend((left.keys.len() + right.keys.len()) as u64)?;
+                self.spend((left.len() + right.len()) as u64)?;
                 Ok(left.merge(right, true)?)
             }
             _ => {
@@ -336,6 +342,11 @@ impl Machine<'_> {
                 _ if other.is_function() => {
                     format!("to compose functions, put spaces round the dot: `f . {name}`")
                 }
+                Value::Nothing => {
+                    "`s'`, `find` and `last` give `()` when there is nothing to give, so test first with `?s`"
+                        .to_owned()
+                }
+                Value::Dictionary(_) => format!("a dictionary's key goes in square brackets: `[\"{name}\"]`"),
                 _ => format!("a function goes before its argument: `{name}(…)`"),
             }),
         };

@@ -6,9 +6,11 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Remedy;
 use crate::diagnostic::{excerpt, is_near_miss};
 use crate::eval::memory::Remembered;
-use crate::eval::{Frame, Machine, Outcome};
+use crate::eval::{Frame, Machine, Outcome, Weights};
 use crate::number::Number;
 use crate::value::Value;
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// A lookup's keys, evaluated.
@@ -18,6 +20,10 @@ pub struct Keys {
     /// `spans` is in ascending order with no overlaps, so it can be searched by halves.
     is_sorted: bool,
     others: Vec<(Value, usize)>,
+    /// The first row for each of `others`, if they never change and are all text.
+    by_text: Option<FxHashMap<Box<str>, usize>>,
+    /// The ways that the total can come to each row, once they are known, if it is always the same dice.
+    pub weights: OnceCell<Rc<Weights>>,
 }
 
 /// An open end is `None`.
@@ -88,7 +94,9 @@ impl Machine<'_> {
         }
         let constant = lookup.closed && self.outside.is_untouched_since(moment);
         let is_sorted = constant && sort_if_apart(&mut spans);
-        let keys = Rc::new(Keys { spans, is_sorted, others });
+        let texts = others.iter().rev().map(|(key, row)| Some((key.as_str()?.into(), *row)));
+        let by_text = constant.then(|| texts.collect()).flatten();
+        let keys = Rc::new(Keys { spans, is_sorted, others, by_text, weights: OnceCell::new() });
         if constant {
             self.memory.remembered.insert(lookup.id, Remembered::Keys(keys.clone()));
         }
@@ -110,7 +118,10 @@ impl Machine<'_> {
         }
         let number = total.known_number();
         let mut found = number.as_ref().and_then(|number| keys.find(number));
-        for (key, row) in &keys.others {
+        if let (Some(by_text), Some(text)) = (&keys.by_text, total.as_str()) {
+            found = by_text.get(text).copied();
+        }
+        for (key, row) in if keys.by_text.is_some() { &[][..] } else { &keys.others } {
             if key.as_bool().is_some() && total.as_bool().is_none() {
                 let error = Diagnostic::error(format!(
                     "this key is a test, but the table looks up {}",
@@ -173,7 +184,7 @@ impl Machine<'_> {
             }
             let items: Vec<Value> = match key {
                 Value::Vector(vector) => vector.iter().cloned().collect(),
-                Value::Set(set) => set.members.values().cloned().collect(),
+                Value::Set(set) => set.members.iter().cloned().collect(),
                 _ => continue,
             };
             for item in &items {

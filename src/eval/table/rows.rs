@@ -2,14 +2,16 @@
 
 use super::{Among, Pick};
 use crate::chance::Urn;
-use crate::code::{Choice, Row, RowText, Table};
+use crate::code::{Choice, DiceInput, Lookup, Node, Operand, Row, RowText, Table};
 use crate::diagnostic::Diagnostic;
 use crate::eval::explore::Run;
+use crate::eval::memory::Remembered;
 use crate::eval::outside::Moment;
 use crate::eval::show::item_text;
 use crate::eval::{Frame, Machine, Outcome, Weights};
 use crate::number::Number;
 use crate::value::{Closure, Options, Value, check_items};
+use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -190,18 +192,46 @@ impl Machine<'_> {
                 Rc::new(Weights::Small((0..=fallback).map(|row| u64::from(row == fallback)).collect()))
             }
             Among::Weighted(weights) => weights,
-            Among::Lookup(_) => Rc::new(self.lookup_weights(table, &among, frame)?),
+            Among::Lookup(lookup) => self.remembered_lookup_weights(table, lookup, frame)?,
             Among::Equal(_) | Among::Items(..) => {
-                Rc::new(Weights::Small((1..=table.rows.len() as u64).collect()))
+                let equal =
+                    || Remembered::Weights(Rc::new(Weights::Small((1..=table.rows.len() as u64).collect())));
+                let Remembered::Weights(weights) =
+                    self.memory.remembered.entry(table.id).or_insert_with(equal)
+                else {
+                    unreachable!("only a lookup's id has keys")
+                };
+                weights.clone()
             }
         })
     }
 
-    /// For each row, the ways that the total can come to it.
-    fn lookup_weights(&mut self, table: &Table, lookup: &Among<'_>, frame: &Frame<'_>) -> Outcome<Weights> {
+    fn remembered_lookup_weights(
+        &mut self,
+        table: &Table,
+        lookup: &Lookup,
+        frame: &Frame<'_>,
+    ) -> Outcome<Rc<Weights>> {
         for slot in frame.base..self.stack.len() {
             self.settle(self.stack[slot].clone())?;
         }
+        let is_constant =
+            |input: &DiceInput| matches!(input, DiceInput::Number(Operand { node: Node::Int(_), .. }));
+        let is_fixed = matches!(&lookup.total.node, Node::Dice(dice) if dice.inputs.iter().all(is_constant));
+        let keys = |machine: &Machine| match machine.memory.remembered.get(&lookup.id) {
+            Some(Remembered::Keys(keys)) if is_fixed => Some(keys.clone()),
+            _ => None,
+        };
+        if let Some(weights) = keys(self).and_then(|keys| keys.weights.get().cloned()) {
+            return Ok(weights);
+        }
+        let weights = Rc::new(self.lookup_weights(table, &Among::Lookup(lookup), frame)?);
+        keys(self).iter().for_each(|keys| _ = keys.weights.set(weights.clone()));
+        Ok(weights)
+    }
+
+    /// For each row, the ways that the total can come to it.
+    fn lookup_weights(&mut self, table: &Table, lookup: &Among<'_>, frame: &Frame<'_>) -> Outcome<Weights> {
         let odds = self.explore_or_fail(&mut |machine| {
             let total = machine.draw_total(lookup, true, frame)?;
             Ok(Value::vector([
@@ -258,11 +288,26 @@ impl Machine<'_> {
         what: &str,
         mut take: impl FnMut(&mut Machine, usize, Number) -> Outcome<()>,
     ) -> Outcome<()> {
-        self.spend(weights.len() as u64)?;
-        let possible = (0..weights.len()).filter(|&row| !weights.weight(row).is_zero()).count();
+        let possible = (0..weights.len()).filter(|&row| !weights.weight(row).is_zero()).take(count).count();
         if count > possible {
             return Err(too_few(count, &possible.into(), what).into());
         }
+        // An urn gives the same rows, but has a slot for each, which a few draws from many should not pay for.
+        if count.saturating_pow(2) < weights.len() && !self.is_exploring() {
+            let (mut taken, mut left): (Vec<usize>, UBig) = (Vec::new(), weights.total());
+            return (0..count).try_for_each(|_| {
+                self.spend(4 + taken.len() as u64)?;
+                let roll = self.draw_between(&IBig::ONE, &left.clone().into())?.unsigned_abs();
+                let past = |roll: UBig, &row: &usize| {
+                    if weights.row_at(&roll) >= row { roll + weights.weight(row) } else { roll }
+                };
+                let row = weights.row_at(&taken.iter().fold(roll.clone(), past));
+                taken.insert(taken.partition_point(|&earlier| earlier < row), row);
+                left -= weights.weight(row);
+                take(self, row, roll.into())
+            });
+        }
+        self.spend(weights.len() as u64)?;
         if matches!(weights, Weights::Small(_)) && !self.is_exploring() {
             let weight = |row: usize| -> u64 { u64::try_from(weights.weight(row)).unwrap_or(0) };
             let mut urn = Urn::new((0..weights.len()).map(weight));

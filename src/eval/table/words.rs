@@ -37,6 +37,10 @@ impl Machine<'_> {
         printed: &PrintedTable,
         label: &str,
     ) -> Outcome<usize> {
+        let by_label = table.printed.as_ref().map(|printed| printed.rows_by_label());
+        if let Some(&Some(row)) = by_label.and_then(|rows| rows.get(label)) {
+            return Ok(row);
+        }
         self.spend(printed.rows.len() as u64 / 16)?;
         let labels = || printed.rows.iter().map(|row| &row.fields[0]);
         let mut found = labels().enumerate().filter(|(_, cell)| cell.text() == label);

@@ -61,18 +61,21 @@ impl Place<'_> {
 impl Workspace {
     /// Everything that `name` could mean here. There is more than one only if it is ambiguous.
     pub(in crate::workspace) fn meanings(&self, place: Place<'_>, name: &str) -> Meanings {
+        let in_library = |yields: bool| -> Option<Meanings> {
+            let found = self.in_library(place, name);
+            found
+                .filter(|id| id.library_entry().is_some_and(|entry| entry.yields() == yields))
+                .map(|id| [id].into())
+        };
         let at_rank = |rank: Rank| -> Option<Meanings> {
             some(self.in_scope(place, name, rank))
-                .or_else(|| {
-                    self.in_library(place, name).filter(|_| rank == Rank::First).map(|id| [id].into())
-                })
+                .or_else(|| in_library(false).filter(|_| rank == Rank::First))
                 .or_else(|| place.is_cell.then(|| self.in_scope(Place::PROMPT, name, rank)).and_then(some))
                 .or_else(|| (rank > Rank::First).then(|| self.further_off(place, name, rank)).and_then(some))
         };
-        [Rank::First, Rank::Yielding, Rank::Incidental, Rank::Broken]
-            .into_iter()
-            .find_map(at_rank)
-            .unwrap_or_default()
+        let firm = [Rank::First, Rank::Yielding].into_iter().find_map(at_rank);
+        let others = || [Rank::Incidental, Rank::Broken].into_iter().find_map(at_rank);
+        firm.or_else(|| in_library(true)).or_else(others).unwrap_or_default()
     }
 
     /// Everything that `name` could mean in an entry, the library aside.

@@ -69,6 +69,7 @@ impl Workspace {
             }
         }
         names.sort();
+        names.retain(|name| !crate::syntax::is_pattern(name));
         names.extend(library::ENTRIES.iter().flat_map(|entry| [entry.usual_name(), entry.full_name()]));
         names
     }

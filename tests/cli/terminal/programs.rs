@@ -110,3 +110,16 @@ fn a_terminal_that_cannot_edit_still_has_a_repl() {
     repl.press(CTRL_D);
     assert_eq!(repl.end().0, 0);
 }
+
+#[test]
+fn a_long_menu_has_a_line_for_each_option_and_a_key_needs_no_enter() {
+    let script = "print(choose(\"Way?\", { \"the long and winding road number {#}\" } @ 1..3)); clear-screen(); print(\"got \", input-key(\"Key? \"))";
+    let folder = Folder::new().with("g.tbl", script);
+    let mut game = Screen::start(folder.command("run g.tbl"));
+    game.until("Way?\r\n  1  the long and winding road number 1\r\n");
+    game.until("> ");
+    game.submit("2");
+    game.until("number 2\r\n\x1b[H\x1b[2JKey? ");
+    game.press("\x1b[A\n");
+    game.until("got up");
+}

@@ -1,0 +1,141 @@
+//! The host that stands between a game and its player: it gives the saved answers, and saves the new ones.
+
+use super::SavedGame;
+use crate::eval::{Event, Host, Progress, Question};
+use std::cell::RefCell;
+use std::io;
+use std::rc::Rc;
+
+const UNDO: &str = ":undo";
+/// Of what was printed during a replay, no more than this is kept to be shown.
+const MOST_SCREEN_BYTES: usize = 64 << 10;
+
+pub type Saver = Box<dyn FnMut(&SavedGame) -> io::Result<()>>;
+
+/// Why the replay stopped the game.
+pub enum Halt {
+    Undone,
+    /// The script now asks this.
+    Differs(String),
+}
+
+pub struct Replay {
+    pub host: Box<dyn Host>,
+    pub game: SavedGame,
+    pub save: Saver,
+    pub run: Run,
+}
+
+/// One run of the script from its start.
+#[derive(Default)]
+pub struct Run {
+    /// How many of the answers have been given.
+    pub given: usize,
+    pub halt: Option<Halt>,
+    /// The last answer was typed in this run, and not replayed.
+    is_live: bool,
+    /// What would be on the screen: all since it was cleared, or else the latest text with the answers since.
+    screen: String,
+    clears: bool,
+    is_answered: bool,
+}
+
+impl Replay {
+    fn is_replaying(&self) -> bool {
+        self.run.given < self.game.answers.len()
+    }
+
+    pub fn show_screen(&mut self) -> io::Result<()> {
+        let screen = std::mem::take(&mut self.run.screen);
+        if std::mem::take(&mut self.run.clears) {
+            self.host.clear_screen()?;
+        }
+        if screen.is_empty() { Ok(()) } else { self.host.write(&screen) }
+    }
+
+    fn add_to_screen(&mut self, text: &str) {
+        let screen = &mut self.run.screen;
+        screen.push_str(text);
+        if screen.len() > 2 * MOST_SCREEN_BYTES {
+            screen.drain(..screen.floor_char_boundary(screen.len() - MOST_SCREEN_BYTES));
+        }
+    }
+
+    fn halt(&mut self, why: Halt) -> io::Result<Option<String>> {
+        self.run.halt = Some(why);
+        Err(io::ErrorKind::Interrupted.into())
+    }
+
+    fn ask(&mut self, question: &Question<'_>) -> io::Result<Option<String>> {
+        // Only an answer that was taken is kept.
+        if question.is_repeat && !self.run.is_live {
+            self.run.given -= 1;
+            return self.halt(Halt::Differs(question.prompt.to_owned()));
+        } else if question.is_repeat {
+            self.run.given -= 1;
+            self.game.answers.pop();
+        }
+        if let Some((prompt, answer)) = self.game.answers.get(self.run.given).cloned() {
+            if prompt != question.prompt {
+                return self.halt(Halt::Differs(question.prompt.to_owned()));
+            }
+            self.add_to_screen(&format!("{prompt}{answer}\n"));
+            (self.run.given, self.run.is_answered) = (self.run.given + 1, true);
+            return Ok(Some(answer));
+        }
+        self.show_screen()?;
+        if question.is_repeat || self.game.answers.is_empty() {
+            (self.save)(&self.game)?;
+        }
+        loop {
+            match self.host.ask(&Question { allows_undo: true, ..*question })? {
+                Some(answer) if answer.trim() != UNDO => {
+                    self.game.answers.push((question.prompt.to_owned(), answer.clone()));
+                    (self.run.given, self.run.is_live) = (self.run.given + 1, true);
+                    return (self.save)(&self.game).map(|()| Some(answer));
+                }
+                Some(_) if self.game.answers.pop().is_some() => {
+                    return (self.save)(&self.game).and_then(|()| self.halt(Halt::Undone));
+                }
+                Some(_) => self.host.write("There is no answer to take back.\n")?,
+                None => return Ok(None),
+            }
+        }
+    }
+}
+
+impl Host for Rc<RefCell<Replay>> {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        let mut replay = self.borrow_mut();
+        if std::mem::take(&mut replay.run.is_answered) && !replay.run.clears {
+            replay.run.screen.clear();
+        }
+        match replay.is_replaying() {
+            true => replay.add_to_screen(text),
+            false => replay.show_screen().and_then(|()| replay.host.write(text))?,
+        }
+        Ok(())
+    }
+
+    fn clear_screen(&mut self) -> io::Result<()> {
+        let mut replay = self.borrow_mut();
+        replay.run.screen.clear();
+        replay.run.clears = true;
+        if replay.is_replaying() { Ok(()) } else { replay.show_screen() }
+    }
+
+    fn ask(&mut self, question: &Question<'_>) -> io::Result<Option<String>> {
+        self.borrow_mut().ask(question)
+    }
+
+    fn event(&mut self, event: &Event<'_>) {
+        let mut replay = self.borrow_mut();
+        if matches!(event, Event::Warning { .. }) || !replay.is_replaying() {
+            replay.host.event(event);
+        }
+    }
+
+    fn progress(&mut self, progress: Progress) -> Result<(), String> {
+        self.borrow_mut().host.progress(progress)
+    }
+}
