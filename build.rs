@@ -1,4 +1,4 @@
-//! Generates the parser, and an index of std/ so that start-up need not read the library.
+//! Generates the parser, and an index of std/ so that start-up need not read the library. Takes in the web pages.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -9,6 +9,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     lalrpop::Configuration::new().set_in_dir("grammar").emit_rerun_directives(true).process()?;
     println!("cargo:rerun-if-changed=std");
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("library.rs"), library_index()?)?;
+    println!("cargo:rerun-if-changed=web/dist");
+    // A page that has not been built is left empty.
+    for page in ["share.html", "workbench.html"] {
+        let built = fs::read(PathBuf::from("web/dist").join(page)).unwrap_or_default();
+        fs::write(PathBuf::from(env::var("OUT_DIR")?).join(page), built)?;
+    }
     Ok(())
 }
 

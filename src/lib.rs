@@ -58,11 +58,11 @@ struct EmbeddingPage;
 
 pub use diagnostic::{Remedy, Severity};
 pub use dice::DieAction;
-pub use engine::editor;
 pub use engine::{
     Batch, CampaignEdit, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number,
-    Odds, OddsOptions, Part, Related, SavedGame, TableInfo, Value, View,
+    Odds, OddsOptions, Parameter, Part, Related, SavedGame, TableInfo, Value, View,
 };
+pub use engine::{analysis, editor, share};
 pub use eval::{Event, Host, Progress, Question, Wants};
 pub use source::{Decoded, Encoding};
-pub use workspace::{FileLoader, Format, Listing, Loader};
+pub use workspace::{FileLoader, Format, Listing, Loader, MemoryLoader};

@@ -10,7 +10,44 @@ pub const SEGMENT: usize = 16 << 20;
 /// Runs `work`, on a new stretch of stack if this one is nearly full.
 #[inline]
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(RED_ZONE, SEGMENT, work)
+    maybe_grow(RED_ZONE, SEGMENT, work)
+}
+
+#[cfg(not(target_os = "unknown"))]
+mod host {
+    pub use stacker::{grow, maybe_grow, remaining_stack};
+
+    /// A gigabyte in all.
+    pub const MOST_SEGMENTS: usize = 64;
+    pub const LIMIT: &str = "the limit of 1 GiB of stack";
+}
+
+/// A browser's own stack can be neither grown nor measured. WebAssembly keeps part of each frame in its memory too, from a
+/// fixed address down to zero, and that can be. If the browser's runs out first, the page gives the same message.
+#[cfg(target_os = "unknown")]
+mod host {
+    pub const MOST_SEGMENTS: usize = 0;
+    pub const LIMIT: &str = "a browser, though the tablescript program could go on";
+
+    pub fn remaining_stack() -> Option<usize> {
+        Some(super::position())
+    }
+
+    pub fn grow<T>(_: usize, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    pub fn maybe_grow<T>(_: usize, _: usize, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+pub use host::*;
+
+#[inline(always)]
+pub fn position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
 }
 
 thread_local! {

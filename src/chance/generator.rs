@@ -2,16 +2,24 @@
 
 use dashu_base::BitTest;
 use dashu_int::UBig;
-use rand::rngs::SysRng;
-use rand::{Rng, TryRng};
+use rand::Rng;
 use rand_pcg::Pcg64Mcg;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 /// A seed from the operating system, or from the clock where that fails.
+#[cfg(not(target_os = "unknown"))]
 pub fn fresh_seed() -> u64 {
+    use rand::TryRng;
+    use rand::rngs::SysRng;
+    use std::time::{SystemTime, UNIX_EPOCH};
     let clock =
         || -> u64 { SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64) };
     SysRng.try_next_u64().unwrap_or_else(|_| clock())
+}
+
+/// In a browser there is neither, so the host must set one.
+#[cfg(target_os = "unknown")]
+pub fn fresh_seed() -> u64 {
+    0
 }
 
 #[derive(Clone, Debug)]

@@ -34,6 +34,29 @@ pub fn check<E>(
         watch()?;
         check_unit(workspace, unit, &mut found);
     }
+    finish(workspace, &units, found, watch)
+}
+
+/// The faults of one unit that has just been read, and of no other.
+pub fn check_one<E>(
+    workspace: &mut Workspace,
+    unit: UnitId,
+    watch: Watch<'_, E>,
+) -> Result<Vec<Diagnostic>, E> {
+    let mut found = Vec::new();
+    workspace.settle(watch)?;
+    check_unit(workspace, unit, &mut found);
+    let mut found = finish(workspace, &[unit], found, watch)?;
+    found.retain(|fault| workspace.unit(unit).is_concerned(fault));
+    Ok(found)
+}
+
+fn finish<E>(
+    workspace: &mut Workspace,
+    units: &[UnitId],
+    mut found: Vec<Diagnostic>,
+    watch: Watch<'_, E>,
+) -> Result<Vec<Diagnostic>, E> {
     workspace.settle(watch)?;
     let globals: Vec<GlobalId> = units
         .iter()

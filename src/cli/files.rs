@@ -57,6 +57,18 @@ impl Subject {
 }
 
 impl Operands {
+    /// The files and folders among the operands, which are not `entries`. If there are none, those given with `--file`.
+    pub fn chief_paths(&self, entries: &[String]) -> Vec<PathBuf> {
+        let paths = self
+            .operands
+            .iter()
+            .filter(|operand| !entries.iter().any(|entry| **operand == **entry))
+            .map(PathBuf::from);
+        Some(paths.filter(|path| path.exists()).collect::<Vec<PathBuf>>())
+            .filter(|paths| !paths.is_empty())
+            .unwrap_or_else(|| self.files.clone())
+    }
+
     /// Loads the files, and gives what the other operands ask for.
     pub fn load(&self, engine: &mut Engine, console: &Console) -> Outcome<Vec<Subject>> {
         let mut paths: Vec<PathBuf> = self.files.clone();

@@ -86,7 +86,8 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     campaign.as_mut().map_or(Ok(()), |campaign| campaign.end_turn(&mut engine))
 }
 
-fn write(path: &Path, text: &str, engine: &Engine) -> Outcome {
+/// Replaces a file, unless it is one that was read.
+pub fn write(path: &Path, text: &str, engine: &Engine) -> Outcome {
     let name = excerpt(&path.display().to_string());
     if engine.files().iter().any(|read| same_file::is_same_file(read, path).unwrap_or(false)) {
         return Err(Failure::new(

@@ -17,6 +17,7 @@ mod options;
 mod repl;
 mod roll;
 mod run;
+mod share;
 mod terminal;
 mod text;
 mod user_file;
@@ -84,6 +85,11 @@ enum Command {
     /// Write a table for Foundry VTT
     #[command(after_help = export::EXAMPLES)]
     Export(export::Arguments),
+    /// Write a web page that rolls your tables or plays your game
+    #[command(after_help = share::EXAMPLES)]
+    Share(share::Arguments),
+    /// Write the workbench, a web page in which to roll and edit tables
+    Workbench(share::Destination),
     /// Try things out at a prompt (the default)
     #[command(after_help = repl::EXAMPLES)]
     Repl(roll::Arguments),
@@ -135,6 +141,8 @@ fn dispatch(cli: Cli, console: &Console) -> Outcome {
         Command::List(arguments) => list::main(arguments, console),
         Command::Check(arguments) => check::main(arguments, console),
         Command::Export(arguments) => export::main(arguments, console),
+        Command::Share(arguments) => share::main(arguments, console),
+        Command::Workbench(destination) => share::workbench(destination, console),
         Command::Repl(arguments) => repl::main(arguments, console),
         Command::Completions(arguments) => completions::main(arguments, console),
     }

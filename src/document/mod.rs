@@ -25,6 +25,7 @@ mod tests;
 
 pub use cell::bold::bold_offsets;
 pub use foundry::{foundry_tables, write as foundry_export};
+pub use markdown::comments::with_empty_comments;
 pub use markdown::literate::{CodeBlock, Tangled};
 pub use markdown::{campaign, page, passage};
 pub use markdown::{markdown_tables, read_markdown, skim_markdown};

@@ -46,7 +46,7 @@ impl Engine {
             && self.gaps(id).iter().any(|gap| matches!(gap.filling, Filling::Hole(_)))
     }
 
-    fn gaps(&self, id: UnitId) -> Vec<Gap> {
+    pub(super) fn gaps(&self, id: UnitId) -> Vec<Gap> {
         let (workspace, unit) = (&self.workspace, self.workspace.unit(id));
         let rolled = unit.globals.iter().filter(|&&id| !workspace.is_incidental(id)).filter_map(|&id| {
             // A link can roll a table of data that has an id.

@@ -1,5 +1,6 @@
 //! The public API.
 
+pub mod analysis;
 pub mod editor;
 mod entries;
 mod error;
@@ -8,9 +9,11 @@ mod files;
 mod fill;
 mod game;
 mod odds;
+mod parameters;
 mod play;
 mod save;
 mod search;
+pub mod share;
 mod tables;
 mod value;
 
@@ -18,6 +21,7 @@ pub use entries::{Batch, Expression};
 pub use error::{Error, ErrorKind, Message, Related};
 pub use game::SavedGame;
 pub use odds::{Chance, Method, Odds, OddsOptions};
+pub use parameters::Parameter;
 pub use play::{CampaignEdit, Part};
 pub use tables::TableInfo;
 pub use value::{Number, Value, View};

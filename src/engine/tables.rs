@@ -16,6 +16,10 @@ use std::path::Path;
 pub struct TableInfo {
     /// The first of its names that fits no other table, if any does.
     pub name: String,
+    /// No other table has that name.
+    pub is_named_alone: bool,
+    /// That name as a person would write it.
+    pub title: String,
     /// Its file, or `None` if it was typed.
     pub file: Option<String>,
     /// Its first line, from 1.
@@ -42,7 +46,7 @@ pub struct TableInfo {
     pub is_incidental: bool,
     /// It gives way to the other tables: in its names, and as the table that a file means when none is named.
     pub is_secondary: bool,
-    id: GlobalId,
+    pub(super) id: GlobalId,
     serial: usize,
 }
 
@@ -136,7 +140,7 @@ impl Engine {
             .chain(self.typed_tables())
     }
 
-    fn tables_in(&self, unit: UnitId) -> impl Iterator<Item = GlobalId> {
+    pub(super) fn tables_in(&self, unit: UnitId) -> impl Iterator<Item = GlobalId> {
         let globals = self.workspace.unit(unit).globals.iter().copied();
         globals.filter(|&id| self.workspace.global(id).is_table() && self.workspace.replacement(id).is_none())
     }
@@ -172,7 +176,13 @@ impl Engine {
         if prefers_title { by_title } else { by_name }
     }
 
-    fn table_info(&self, id: GlobalId, name: &str, printed: Option<&PrintedTable>) -> TableInfo {
+    /// Thousands of notes may share a name, which is then not looked into for each.
+    fn is_named_alone(&self, id: GlobalId, name: &str) -> bool {
+        name != &*self.workspace.global(id).name
+            || (self.workspace.holders(name) < 64 && *self.workspace.meanings_at_prompt(name) == [id])
+    }
+
+    pub(super) fn table_info(&self, id: GlobalId, name: &str, printed: Option<&PrintedTable>) -> TableInfo {
         let workspace = &self.workspace;
         let global = workspace.global(id);
         let signature =
@@ -185,7 +195,12 @@ impl Engine {
         let label = workspace.outline(id).filter(is_numbered).and_then(|outline| outline.label.as_ref());
         let label = label
             .filter(|label| name.ends_with(char::is_numeric) && *workspace.meanings_at_prompt(label) == [id]);
+        let shown = label.map_or(name, |label| label);
+        let titles = workspace.outline(id).into_iter().flat_map(|outline| &outline.titles);
+        let title = titles.into_iter().find(|title| slug(title) == shown).map(|title| title.to_string());
         let mut info = TableInfo {
+            is_named_alone: self.is_named_alone(id, name),
+            title: title.unwrap_or_else(|| crate::english::capitalize(&shown.replace('-', " "))),
             name: name.to_owned(),
             label: label.map(|label| label.to_string()),
             is_incidental: workspace.is_incidental(id),

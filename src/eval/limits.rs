@@ -5,14 +5,12 @@ use super::{Machine, Outcome, Progress, Reason, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Remedy;
 use crate::dice::{Meter, OddsError, OverBudget};
-use crate::stack::{RED_ZONE, SEGMENT};
+use crate::stack::{self, RED_ZONE, SEGMENT};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A little over the 100,000 that is promised, which leaves room for the calls round the recursion.
 pub const MAX_DEPTH: usize = 101_000;
-/// A gigabyte of native stack.
-const MAX_SEGMENTS: usize = 64;
 const STEPS_BETWEEN_CHECKS: u64 = 8_192;
 
 /// A step is a call, an item of a collection, a die, or as much of a native's work.
@@ -72,19 +70,13 @@ pub struct NativeStack {
     segments: usize,
 }
 
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    std::ptr::from_ref(&marker).addr()
-}
-
 impl Machine<'_> {
     /// Called whenever the host hands over control.
     pub fn begin_request(&mut self) {
         self.steps.request_began = self.steps.taken();
         self.steps.check_soon();
         // Measuring the stack is slow on a main thread, so shallow work never does.
-        self.native_stack.floor = stack_position().saturating_sub(RED_ZONE / 8);
+        self.native_stack.floor = stack::position().saturating_sub(RED_ZONE / 8);
     }
 
     #[inline(always)]
@@ -176,7 +168,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn stack_is_low(&self) -> bool {
-        stack_position() < self.native_stack.floor
+        stack::position() < self.native_stack.floor
     }
 
     /// Runs `work`, on a new stretch of native stack if this one is nearly full.
@@ -188,18 +180,19 @@ impl Machine<'_> {
     #[cold]
     #[inline(never)]
     pub(super) fn find_room<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {
-        let spare = stacker::remaining_stack().unwrap_or(0).saturating_sub(RED_ZONE);
+        let spare = stack::remaining_stack().unwrap_or(0).saturating_sub(RED_ZONE);
         if spare > RED_ZONE / 8 {
-            self.native_stack.floor = stack_position().saturating_sub(spare);
+            self.native_stack.floor = stack::position().saturating_sub(spare);
             return work(self);
         }
-        if self.native_stack.segments == MAX_SEGMENTS {
-            return Err(Diagnostic::limit("this nests too deeply for the limit of 1 GiB of stack").into());
+        if self.native_stack.segments == stack::MOST_SEGMENTS {
+            let error = Diagnostic::limit(format!("this nests too deeply for {}", stack::LIMIT));
+            return Err(error.hint("a function whose last act is the call can loop without limit").into());
         }
         let floor = self.native_stack.floor;
         self.native_stack.segments += 1;
-        let result = stacker::grow(SEGMENT, || {
-            self.native_stack.floor = stack_position().saturating_sub(SEGMENT - RED_ZONE);
+        let result = stack::grow(SEGMENT, || {
+            self.native_stack.floor = stack::position().saturating_sub(SEGMENT - RED_ZONE);
             work(self)
         });
         self.native_stack.segments -= 1;

@@ -23,7 +23,7 @@ pub fn check_items(count: usize) -> Result<(), Diagnostic> {
 pub(super) type Buffer = Rc<[OnceCell<Value>]>;
 
 /// Up to this many items, copying is cheaper than sharing.
-const LEAF: usize = 32;
+const LEAF: usize = 16;
 
 #[derive(Debug)]
 pub struct Vector {

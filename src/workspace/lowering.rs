@@ -174,6 +174,7 @@ impl Workspace {
     }
 
     fn found(&mut self, id: GlobalId) -> Found {
+        self.named.iter_mut().for_each(|named| named.push(id));
         if let Some(entry) = id.library_entry() {
             let signature = self.library_global(entry).signature.clone();
             return Found { id, signature, defined_at: Span::NONE, lease: None };
@@ -302,7 +303,7 @@ impl Workspace {
     }
 
     /// Code that is lowered while running may have opened files, whose own code is lowered when it is needed.
-    fn link_opened_files(&mut self) {
+    pub(super) fn link_opened_files(&mut self) {
         while let Some(unit) = self.unlinked.pop() {
             self.link(unit);
             let Ok(()) = self.read_waiting_files::<Infallible>(&mut || Ok(()));

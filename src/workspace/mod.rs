@@ -8,6 +8,7 @@ mod disk;
 mod global;
 mod lookup;
 mod lowering;
+mod needs;
 mod problems;
 mod session;
 #[cfg(test)]
@@ -17,10 +18,12 @@ mod unit;
 pub use disk::files::{FileId, Strictness, Watch};
 pub use disk::format::Format;
 pub use disk::loader::{FileLoader, Listing, Loader};
+pub use disk::memory::MemoryLoader;
 pub use global::{Global, Origin, Scope};
 pub use lookup::imports::Target;
 pub use lookup::names::Rank;
-pub use unit::{TopStatement, Unit, UnitId};
+pub use needs::Needs;
+pub use unit::{TopStatement, Unit, UnitId, Units};
 
 use crate::code::GlobalId;
 use crate::diagnostic::Diagnostic;
@@ -36,7 +39,7 @@ pub struct Workspace {
     pub sources: Sources,
     pub loader: Option<Box<dyn Loader>>,
     pub encoding: Encoding,
-    options: Options,
+    pub options: Options,
 
     disk: disk::files::Disk,
     units: Slab<Unit>,
@@ -52,6 +55,8 @@ pub struct Workspace {
     unlowered: Vec<GlobalId>,
     /// Errors and warnings found since they were last taken.
     problems: Vec<(Scope, Diagnostic)>,
+    /// While there is one, each global that lowering meets is added.
+    named: Option<Vec<GlobalId>>,
     history: changes::History,
     next_id: usize,
 }

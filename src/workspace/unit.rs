@@ -71,8 +71,20 @@ impl Unit {
         }
     }
 
+    pub fn outlines(&self) -> &[Outline] {
+        &self.outlines
+    }
+
     pub fn why_it_cannot_run(&self) -> Option<Diagnostic> {
         self.run_fault.clone().or_else(|| (!self.has_code).then(|| content::no_code(&self.source)))
+    }
+
+    /// Whether an editor should show this fault in it. Untagged blocks are taken for code only beside some definition or table.
+    pub fn is_concerned(&self, fault: &Diagnostic) -> bool {
+        let is_here = self.source.span(0..self.source.text.len()).contains(fault.span);
+        let has_more =
+            || self.globals.len() > self.outlines.iter().filter(|outline| outline.is_incidental).count();
+        is_here && (has_more() || !self.untagged.iter().any(|block| block.contains(fault.span)))
     }
 
     fn give_name(&mut self, name: Name, id: GlobalId, rank: Rank) {

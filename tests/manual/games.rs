@@ -130,6 +130,13 @@ fn the_gamebook_states_its_true_chance() {
     let blindly = engine.prepare("with-answers((prompt, options) :> pick(options), game)").unwrap().unwrap();
     let odds = engine.odds(&blindly, Default::default()).unwrap();
     let won = odds.outcomes.iter().find(|outcome| outcome.value.to_string() == "true").unwrap();
-    let stated = format!("{:.2}% of the time, or exactly {}.", 100.0 * won.probability.to_f64(), won.probability.fraction());
-    assert!(odds.samples.is_none() && include_str!("../../examples/lighthouse.md").contains(&stated), "{stated}");
+    let stated = format!(
+        "{:.2}% of the time, or exactly {}.",
+        100.0 * won.probability.to_f64(),
+        won.probability.fraction()
+    );
+    assert!(
+        odds.samples.is_none() && include_str!("../../examples/lighthouse.md").contains(&stated),
+        "{stated}"
+    );
 }

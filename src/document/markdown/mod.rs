@@ -3,6 +3,7 @@
 mod abridge;
 mod blocks;
 pub mod campaign;
+pub mod comments;
 mod drawn;
 mod html;
 mod keyed_items;

@@ -162,6 +162,15 @@ impl Workspace {
         self.reopen(id, strictness).map(|()| id)
     }
 
+    /// Reads a file as if it had never been read, and no other. It is no more strictly judged than if found in a folder.
+    pub fn read_afresh(&mut self, path: &Path) -> Result<UnitId, Diagnostic> {
+        if let Some(file) = self.loaded_file(path) {
+            self.set_state(file, FileState::default());
+        }
+        let file = self.open_file(path, Strictness::Lenient)?;
+        self.unit_of(file).ok_or_else(|| unreadable(path, "imports are not allowed here"))
+    }
+
     /// The unit of a file that is asked for by name.
     pub fn open_unit(&mut self, path: &Path) -> Result<UnitId, Diagnostic> {
         let file = self.open_file(path, Strictness::Strict)?;
@@ -290,7 +299,8 @@ impl Workspace {
         }
         let bytes = loader.read(&file.path).map_err(|error| io_fault(&file.path, &error))?;
         let decoded = match Format::of(&file.path) {
-            Some(Format::Workbook) => {
+            // A shared page holds a workbook as the text that it becomes.
+            Some(Format::Workbook) if !bytes.starts_with(source::sheets::SHEET.as_bytes()) => {
                 source::text_of_workbook(&bytes).map(|text| Decoded { text, is_assumed: false })
             }
             _ => self.encoding.decode(&bytes),

@@ -3,5 +3,6 @@
 pub mod files;
 pub mod format;
 pub mod loader;
+pub mod memory;
 pub mod refresh;
 pub mod vault;

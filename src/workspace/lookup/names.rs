@@ -78,6 +78,18 @@ impl Workspace {
         firm.or_else(|| in_library(true)).or_else(others).unwrap_or_default()
     }
 
+    /// How many definitions and tables in files have this name.
+    pub fn holders(&self, name: &str) -> usize {
+        self.index.definitions.get(name).map_or(0, Meanings::len)
+    }
+
+    /// What a name means in code at the top of a file or entry, if it means just one thing.
+    pub fn meaning_in(&self, scope: Scope, name: &str) -> Option<GlobalId> {
+        Some(self.meanings(Place { scope, ..Place::PROMPT }, name))
+            .filter(|all| all.len() == 1)
+            .map(|only| only[0])
+    }
+
     /// Everything that `name` could mean in an entry, the library aside.
     pub fn meanings_at_prompt(&self, name: &str) -> Meanings {
         let mut meanings = self.meanings(Place::PROMPT, name);

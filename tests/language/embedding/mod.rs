@@ -4,6 +4,7 @@ mod files;
 mod host;
 mod odds;
 mod session;
+mod share;
 mod values;
 
 use crate::support::world::result_of;

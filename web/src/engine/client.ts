@@ -1,0 +1,91 @@
+// The page's handle on an engine in a worker. Stopping one starts another, with the same files.
+
+import { decompress } from "brotli/decompress";
+import { embedded } from "../ui/dom";
+import type { FromWorker, Loading, Requests, ToWorker } from "./protocol";
+
+interface Waiting {
+  resolve: (value: never) => void;
+  reject: (reason: Error) => void;
+}
+
+export class Stopped extends Error {}
+
+export async function compileEngine(): Promise<WebAssembly.Module> {
+  const letters = atob(embedded<string>("engine"));
+  const packed = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) packed[at] = letters.charCodeAt(at);
+  return WebAssembly.compile(decompress(packed));
+}
+
+export function freshSeed(): string {
+  return String(crypto.getRandomValues(new Uint32Array(1))[0]);
+}
+
+export class Engine {
+  /** Hears when work begins, and when it has all ended. */
+  onBusy: (isBusy: boolean) => void = () => {};
+  private readonly script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+  private readonly files = new Map<string, Uint8Array>();
+  private worker: Worker | undefined;
+  private waiting: Waiting[] = [];
+  private loaded: Omit<Loading, "seed"> | undefined;
+
+  constructor(private readonly module: WebAssembly.Module) {}
+
+  put(files: [string, Uint8Array | null][]): void {
+    for (const [path, bytes] of files) {
+      if (bytes) this.files.set(path, bytes);
+      else this.files.delete(path);
+    }
+    this.worker?.postMessage({ files } satisfies ToWorker);
+  }
+
+  /** Reads what has changed, and gives the warnings. */
+  async load(loading: Omit<Loading, "seed">): Promise<string[]> {
+    const warnings = await this.ask("load", { ...loading, seed: freshSeed() });
+    this.loaded = loading;
+    return warnings;
+  }
+
+  ask<Op extends keyof Requests>(op: Op, fields: Requests[Op][0]): Promise<Requests[Op][1]> {
+    const worker = this.worker ?? this.start();
+    return new Promise((resolve, reject) => {
+      if (this.waiting.push({ resolve, reject }) === 1) this.onBusy(true);
+      worker.postMessage({ request: JSON.stringify({ op, ...fields }) } satisfies ToWorker);
+    });
+  }
+
+  stop(reason: Error = new Stopped("Stopped.")): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    for (const { reject } of this.waiting.splice(0)) reject(reason);
+    this.onBusy(false);
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.script);
+    this.worker = worker;
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
+      if (worker === this.worker) this.receive(data);
+    };
+    worker.onerror = (): void => this.stop(new Error("This browser could not start the engine."));
+    worker.postMessage({ module: this.module } satisfies ToWorker);
+    worker.postMessage({ files: [...this.files] } satisfies ToWorker);
+    // It loaded before, and whatever is asked next will fail if it does not now.
+    if (this.loaded) this.load(this.loaded).catch(() => {});
+    return worker;
+  }
+
+  private receive(message: FromWorker): void {
+    if ("crash" in message) {
+      this.stop(new Error(message.crash));
+      return;
+    }
+    const reply: { value: never } | { error: string } = JSON.parse(message.reply);
+    const asker = this.waiting.shift();
+    if (this.waiting.length === 0) this.onBusy(false);
+    if ("error" in reply) asker?.reject(new Error(reply.error));
+    else asker?.resolve(reply.value);
+  }
+}

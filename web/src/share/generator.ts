@@ -1,0 +1,67 @@
+// A Roll button for each table or expression. The address always says how to get the last result again.
+
+import { type Engine, freshSeed } from "../engine/client";
+import type { Item, Parameter } from "../engine/protocol";
+import { copyButton, el, form, lines, plainText, problem, warnings } from "../ui/dom";
+import { fieldsFor } from "../ui/fields";
+
+const MOST_REMEMBERED = 4;
+const FEWEST_TO_SEARCH = 9;
+
+function card(
+  engine: Engine,
+  item: Item,
+  parameters: Parameter[],
+  address: URLSearchParams,
+  isFirst: boolean,
+): HTMLElement {
+  const name = item.place?.join(":") ?? item.entry;
+  const isAddressed = address.has("roll") ? address.get("roll") === name : isFirst;
+  const fields = fieldsFor(parameters, isAddressed ? address.getAll("with") : [], false);
+  const [latest, earlier] = [
+    el("div", { className: "result", ariaLive: "polite" }),
+    el("div", { className: "earlier" }),
+  ];
+  let [seed, text] = [address.get("seed") ?? freshSeed(), ""];
+  const actions = el(
+    "div",
+    { className: "row small", hidden: true },
+    copyButton("Copy", () => text),
+  );
+
+  async function roll(): Promise<void> {
+    const [used, given] = [seed, fields.values()];
+    seed = freshSeed();
+    try {
+      const result = await engine.ask("roll", { subject: { ...item, arguments: given }, seed: used });
+      if (text) earlier.prepend(el("p", {}, text));
+      earlier.children[MOST_REMEMBERED]?.remove();
+      text = result.printed + plainText(result.lines);
+      const printed = result.printed && el("pre", {}, result.printed);
+      latest.replaceChildren(printed, lines(result.lines), ...warnings(result.warnings));
+      actions.hidden = false;
+      const link = new URLSearchParams([["seed", used], ["roll", name], ...given.map((value) => ["with", value])]);
+      history.replaceState(null, "", `#${link}`);
+    } catch (reason) {
+      latest.replaceChildren(problem(reason));
+    }
+  }
+
+  const roller = el("button", { className: "chief", ariaLabel: `Roll ${item.title}` }, "Roll");
+  const head = el("div", { className: "head" }, el("h2", {}, item.title), roller);
+  const whole = form(roll, "card", head, el("div", { className: "row" }, ...fields.elements), latest, actions, earlier);
+  if (isAddressed) roll().then(() => address.has("roll") && whole.scrollIntoView({ block: "nearest" }));
+  return whole;
+}
+
+export async function generatorView(engine: Engine, items: Item[], address: URLSearchParams): Promise<HTMLElement> {
+  const parameters = await engine.ask("parameters", { entries: items.map((item) => item.entry) });
+  const cards = items.map((item, index) => card(engine, item, parameters[index] ?? [], address, index === 0));
+  const search = el("input", { type: "search", placeholder: "Find a table", ariaLabel: "Find a table" });
+  search.oninput = (): void => {
+    cards.forEach((card, index) => {
+      card.hidden = !items[index]?.title.toLowerCase().includes(search.value.trim().toLowerCase());
+    });
+  };
+  return el("div", { className: "cards" }, items.length >= FEWEST_TO_SEARCH && search, ...cards);
+}

@@ -1,0 +1,83 @@
+// Making elements. Text from a note only ever becomes a text node.
+
+import type { Line, Markup } from "../engine/protocol";
+
+type Child = Node | string | null | false;
+
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children.filter((child): child is Node | string => Boolean(child)));
+  return element;
+}
+
+export function button(label: string, act: () => unknown, className = ""): HTMLButtonElement {
+  return el("button", { type: "button", className, onclick: act }, label);
+}
+
+/** A form that is never sent anywhere. */
+export function form(act: () => unknown, className: string, ...children: Child[]): HTMLFormElement {
+  const onsubmit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    act();
+  };
+  return el("form", { className, onsubmit }, ...children);
+}
+
+export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element as Kind;
+}
+
+export function embedded<Data>(id: string): Data {
+  return JSON.parse(byId(id).textContent ?? "");
+}
+
+export function markup(nodes: Markup): DocumentFragment {
+  const whole = document.createDocumentFragment();
+  const open: ParentNode[] = [];
+  for (const node of nodes) {
+    const parent = open.at(-1) ?? whole;
+    if (node === null) open.pop();
+    else if (typeof node === "string") parent.append(node);
+    else open.push(parent.appendChild(Object.assign(document.createElement(node.open), { start: node.start ?? 1 })));
+  }
+  return whole;
+}
+
+export function lines(all: Line[]): HTMLElement {
+  const words = (line: Line): Child[] => line.runs.map(([text, isBold]) => (isBold ? el("strong", {}, text) : text));
+  if (all.every((line) => line.label === null)) return el("p", { className: "words" }, ...all.flatMap(words));
+  return el("dl", {}, ...all.flatMap((line) => [el("dt", {}, line.label), el("dd", {}, ...words(line))]));
+}
+
+export function plainText(all: Line[]): string {
+  const words = (line: Line): string => line.runs.map(([text]) => text).join("");
+  return all.map((line) => (line.label === null ? words(line) : `${line.label}: ${words(line)}`)).join("\n");
+}
+
+export function problem(reason: unknown): HTMLElement {
+  return el("pre", { className: "problem", role: "alert" }, reason instanceof Error ? reason.message : String(reason));
+}
+
+export function warnings(all: string[]): HTMLElement[] {
+  return all.map((warning) => el("pre", { className: "warning" }, warning));
+}
+
+/** A button that says whether it worked. */
+export function copyButton(label: string, text: () => string): HTMLButtonElement {
+  const copier = button(label, async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      copier.textContent = "Copied";
+    } catch {
+      copier.textContent = "Could not copy";
+    }
+    setTimeout(() => copier.replaceChildren(label), 1500);
+  });
+  return copier;
+}

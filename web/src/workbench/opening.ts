@@ -1,0 +1,114 @@
+// The ways in for files: dropping, picking and pasting.
+
+import type { Engine } from "../engine/client";
+import { byId, el } from "../ui/dom";
+import { encoded, type Shelf } from "./shelf";
+import { ask, notify, reporting } from "./shell";
+
+interface Found {
+  path: string;
+  read: () => Promise<Blob>;
+}
+
+/** Of a hidden folder, all that matters is whether it marks a vault. */
+function insteadOfHidden(path: string): Found[] | null {
+  const [, above, hidden] = /^(.*?\/|)(\.[^/]*)/.exec(path) ?? [];
+  if (hidden === undefined) return null;
+  return hidden === ".obsidian" ? [{ path: `${above}.obsidian/app.json`, read: async () => new Blob() }] : [];
+}
+
+function ofFile(file: File): Found[] {
+  const path = file.webkitRelativePath || file.name;
+  return insteadOfHidden(path) ?? [{ path, read: async () => file }];
+}
+
+async function underHandle(handle: FileSystemHandle, above: string): Promise<Found[]> {
+  const path = above + handle.name;
+  const found = insteadOfHidden(path);
+  if (found) return found;
+  if (handle instanceof FileSystemFileHandle) return [{ path, read: () => handle.getFile() }];
+  const inside: Found[][] = [];
+  for await (const inner of (handle as FileSystemDirectoryHandle).values())
+    inside.push(await underHandle(inner, `${path}/`));
+  return inside.flat();
+}
+
+async function underEntry(entry: FileSystemEntry): Promise<Found[]> {
+  const path = entry.fullPath.slice(1);
+  const found = insteadOfHidden(path);
+  if (found) return found;
+  if (entry.isFile)
+    return [{ path, read: () => new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail)) }];
+  const [reader, inside] = [(entry as FileSystemDirectoryEntry).createReader(), [] as Found[][]];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
+    if (batch.length === 0) return inside.flat();
+    inside.push(...(await Promise.all(batch.map(underEntry))));
+  }
+}
+
+/** Chromium reads a dropped folder for a page from a file only through a handle, and Firefox has only entries. */
+async function ofDropped(
+  item: DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> },
+): Promise<Found[]> {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (!entry?.isDirectory) return file ? ofFile(file) : [];
+  const handle = await item.getAsFileSystemHandle?.();
+  return handle ? underHandle(handle, "") : underEntry(entry);
+}
+
+/** `onAdded` hears of the first new file. */
+export function setUpOpening(engine: Engine, shelf: Shelf, onAdded: (path: string) => Promise<void>): void {
+  async function add(found: Found[]): Promise<void> {
+    const isKnown = await engine.ask("formats", { paths: found.map(({ path }) => path) });
+    const files = new Map(found.filter((_, index) => isKnown[index]).map(({ path, read }) => [path, read]));
+    const [first, ...others] = [...files.keys()].filter((path) => !insteadOfHidden(path)).sort();
+    if (first === undefined)
+      return notify("None of those is a note, a spreadsheet, a script or a Foundry table.", true);
+    if (!shelf.mayLose([...files.keys()])) return;
+    shelf.remove(shelf.paths("example"));
+    for (const [path, read] of files) shelf.put(path, new Uint8Array(await (await read()).arrayBuffer()), "opened");
+    notify(others.length === 0 ? `Opened ${first}.` : `Opened ${others.length + 1} files.`);
+    await onAdded(first);
+  }
+
+  async function paste(text: string): Promise<void> {
+    const name = el("input", { value: "My table", required: true });
+    const rows = el("textarea", { value: text, rows: 10, required: true, autofocus: true, spellcheck: false });
+    const help = "Rows from a spreadsheet, a Markdown table, a numbered list, or one result to a line";
+    const body = [el("label", {}, "Its name", name), el("label", {}, help, rows)];
+    if (!(await ask("Paste a table", "Add", body, () => rows.value === text || confirm("Lose what you typed?"))))
+      return;
+    const extension = /^\s*(\||#+ |```)|^[-: ]*\|[-:| ]+$/m.test(rows.value) ? "md" : "txt";
+    const stem = name.value.replace(/^[.\s]+|[/\\]/g, "").trim() || "My table";
+    let path = `${stem}.${extension}`;
+    for (let copy = 2; shelf.get(path); copy++) path = `${stem} ${copy}.${extension}`;
+    shelf.put(path, encoded(rows.value), "typed");
+    await onAdded(path);
+  }
+
+  for (const kind of ["files", "folder"]) {
+    const input = byId<HTMLInputElement>(`${kind}-input`);
+    byId(`pick-${kind}`).onclick = (): void => input.click();
+    input.onchange = async (): Promise<void> => {
+      await reporting(() => add([...(input.files ?? [])].flatMap(ofFile)));
+      input.value = "";
+    };
+  }
+  byId("paste").onclick = (): Promise<void> => reporting(() => paste(""));
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text");
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, #editor");
+    if (text && !isTyping) reporting(() => paste(text));
+  });
+  addEventListener("dragover", (event) => event.preventDefault());
+  const drop = (event: DragEvent): void => {
+    const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+    if (items.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const found = Promise.all(items.map(ofDropped));
+    reporting(async () => add((await found).flat()));
+  };
+  addEventListener("drop", drop, { capture: true });
+}
