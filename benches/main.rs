@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every workload, and `cargo bench -- WORD` those whose names contain WORD.
 
+mod editing;
 mod workloads;
 
 use std::error::Error;
@@ -25,6 +26,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         if wanted.is_empty() || wanted.iter().any(|word| workload.name.contains(word)) {
             println!("| {} | {} |", workload.name, measure(&workload)?);
         }
+    }
+    if wanted.is_empty() || wanted.iter().any(|word| word == "editing") {
+        editing::report()?;
     }
     Ok(())
 }

@@ -84,7 +84,7 @@ fn long_campaign() -> Files {
 }
 
 /// Notes of about 3 kB, each with prose and three tables of twenty rows.
-fn notes(count: usize) -> Files {
+pub fn notes(count: usize) -> Files {
     let note = |number: usize| -> String {
         let prose: String =
             "The road bends *east* here, past a [ruined mill](mill.md) and its pond. ".repeat(4);

@@ -23,9 +23,11 @@ pub fn check(lines: &[Line<'_>], sources: &Sources, found: &mut Vec<Diagnostic>)
 }
 
 fn lines_of(statements: &[Statement]) -> Vec<Line<'_>> {
-    let name =
-        |statement| if let &Statement::Define(ref name, _) = statement { Some(&*name.name) } else { None };
-    statements.iter().filter_map(|statement| Some((name(statement), statement.expr()?))).collect()
+    let lines = statements.iter().filter_map(|statement| match statement {
+        Statement::Define(name, value) => Some((Some(&*name.name), value)),
+        _ => Some((None, statement.expr()?)),
+    });
+    lines.collect()
 }
 
 fn check_block(lines: &[Line<'_>], sources: &Sources, found: &mut Vec<Diagnostic>) {

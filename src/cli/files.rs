@@ -36,7 +36,7 @@ pub struct Paths {
 /// Something to roll.
 pub enum Subject {
     Entry(String),
-    Table(TableInfo),
+    Table(Box<TableInfo>),
 }
 
 impl Subject {
@@ -101,7 +101,7 @@ impl Operands {
         refuse_split_sum(&expressions)?;
         let subject = |text: &str| -> Outcome<Subject> {
             match place(text) {
-                Some((path, line)) => Ok(Subject::Table(engine.table_at(path, line)?)),
+                Some((path, line)) => Ok(Subject::Table(engine.table_at(path, line)?.into())),
                 None if text.trim().is_empty() => Err(Failure::new(
                     "one of the expressions is empty",
                     "give dice, such as `3d6`, or a table's name",
@@ -195,7 +195,7 @@ pub fn only_table(engine: &Engine) -> Outcome<Option<Subject>> {
         tables.into_iter().partition(|table| table.is_data);
     match (rollable.as_slice(), data.as_slice()) {
         // Rolling a lone table of data explains why it cannot be rolled.
-        ([only], _) | ([], [only]) => Ok(Some(Subject::Table(only.clone()))),
+        ([only], _) | ([], [only]) => Ok(Some(Subject::Table(only.clone().into()))),
         ([], []) if has_lists => Err(Failure::new(
             "the files given have only lists with no die, which are rolled only by name",
             "`tablescript list --all FILE` shows the names",

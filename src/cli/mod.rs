@@ -12,6 +12,7 @@ mod fill;
 mod formats;
 mod list;
 mod loader;
+mod lsp;
 mod odds;
 mod options;
 mod repl;
@@ -93,6 +94,8 @@ enum Command {
     /// Try things out at a prompt (the default)
     #[command(after_help = repl::EXAMPLES)]
     Repl(roll::Arguments),
+    /// Serve an editor, which then shows mistakes and chances as you type
+    Lsp(lsp::Arguments),
     /// Print a script that makes Tab complete these commands in your shell
     #[command(after_help = completions::EXAMPLES)]
     Completions(completions::Arguments),
@@ -144,6 +147,7 @@ fn dispatch(cli: Cli, console: &Console) -> Outcome {
         Command::Share(arguments) => share::main(arguments, console),
         Command::Workbench(destination) => share::workbench(destination, console),
         Command::Repl(arguments) => repl::main(arguments, console),
+        Command::Lsp(arguments) => lsp::main(arguments),
         Command::Completions(arguments) => completions::main(arguments, console),
     }
 }

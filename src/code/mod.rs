@@ -315,4 +315,14 @@ impl Function {
             _ => None,
         }
     }
+
+    /// The table that this code gives or rolls, if it does nothing else.
+    pub fn table_made(&self) -> Option<&Table> {
+        let Body::Node(node) = &self.body else { return None };
+        match if let Node::Warn(_, inner) = node { &**inner } else { node } {
+            Node::Closure(function) => function.table(),
+            Node::Roll(table) => Some(table),
+            _ => None,
+        }
+    }
 }

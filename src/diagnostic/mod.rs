@@ -34,9 +34,20 @@ pub struct Details {
     pub notes: Vec<String>,
     /// The edit that mends it.
     pub hint: Option<String>,
+    /// The same edit, if the hint names just one, in a form that an editor can make.
+    pub fix: Option<Fix>,
     pub remedy: Option<Remedy>,
     /// It is an aside from the work in hand, and is shown in one line.
     pub is_brief: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    /// With none, that of the message.
+    pub span: Span,
+    /// The part of that place which goes or, if it is empty, the whole.
+    pub written: String,
+    pub text: String,
 }
 
 impl Diagnostic {
@@ -50,6 +61,7 @@ impl Diagnostic {
             related: Vec::new(),
             notes: Vec::new(),
             hint: None,
+            fix: None,
             remedy: None,
             is_brief: false,
         }))
@@ -80,8 +92,23 @@ impl Diagnostic {
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
-        self.0.hint = Some(hint.into());
+        (self.0.hint, self.0.fix) = (Some(hint.into()), None);
         self
+    }
+
+    /// The hint is to put `text` in the place of `written`, within the message's own place.
+    pub fn replacing(self, written: &str, text: impl Into<String>) -> Diagnostic {
+        self.fix(Span::NONE, written, text)
+    }
+
+    pub fn fix(mut self, span: Span, written: &str, text: impl Into<String>) -> Diagnostic {
+        self.0.fix = Some(Fix { span, written: written.to_owned(), text: text.into() });
+        self
+    }
+
+    /// The hint is just to write `text` in the message's place.
+    pub fn write_instead(self, text: String) -> Diagnostic {
+        self.hint(format!("write `{text}`")).replacing("", text)
     }
 
     pub fn remedy(mut self, remedy: Remedy) -> Diagnostic {
@@ -116,7 +143,7 @@ impl Diagnostic {
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Diagnostic {
         match nearest(written, candidates) {
-            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            Some(name) => self.hint(format!("did you mean `{name}`?")).replacing(written, name),
             None => self,
         }
     }

@@ -28,7 +28,7 @@ pub use foundry::{foundry_tables, write as foundry_export};
 pub use markdown::comments::with_empty_comments;
 pub use markdown::literate::{CodeBlock, Tangled};
 pub use markdown::{campaign, page, passage};
-pub use markdown::{markdown_tables, read_markdown, skim_markdown};
+pub use markdown::{is_in_fence, markdown_tables, read_markdown, skim_markdown};
 pub use notation::die::dice_in_prose;
 pub use notation::follow::{Direction, directions, may_have_directions};
 pub use notation::keys::KeyRange;

@@ -66,6 +66,10 @@ pub enum Highlight {
     Text,
     /// A comment.
     Comment,
+    /// The name of a table. Only an [analysis](crate::analysis) can tell this kind and the next.
+    Table,
+    /// The name of a function.
+    Function,
 }
 
 /// The bytes of `code` to colour, in order. Code that is unfinished or wrong is coloured as far as it can be read.

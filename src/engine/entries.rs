@@ -223,12 +223,12 @@ impl Engine {
     }
 
     pub(super) fn table_expression(&mut self, table: GlobalId) -> Expression {
-        Expression {
-            code: self.workspace.roll_of(table),
-            is_name: false,
-            title: self.workspace.global(table).name.clone(),
-            engine: self.interrupter(),
-        }
+        let code = self.workspace.roll_of(table);
+        self.expression_of(code, self.workspace.global(table).name.clone())
+    }
+
+    pub(super) fn expression_of(&self, code: Rc<Function>, title: Name) -> Expression {
+        Expression { code, is_name: false, title, engine: self.interrupter() }
     }
 
     fn enter(

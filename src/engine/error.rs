@@ -1,6 +1,6 @@
 //! Errors and warnings, detached from the engine that found them.
 
-use crate::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::diagnostic::{Diagnostic, Fix, Remedy, Severity};
 use crate::eval::{Reason, Stop};
 use crate::source::{Sources, Span};
 use std::{fmt, io};
@@ -17,6 +17,8 @@ pub struct Message {
     pub text: String,
     /// The edit that mends it.
     pub hint: Option<String>,
+    /// That edit, if it is certain: a place, with the text to put there.
+    pub fix: Option<Related>,
     /// The file that it points into.
     pub file: Option<String>,
     /// The line, from 1.
@@ -56,6 +58,27 @@ pub struct Related {
 }
 
 impl Related {
+    fn of_fix(Fix { written, text, .. }: &Fix, span: Span, sources: &Sources) -> Option<Related> {
+        let file = sources.file(span)?;
+        let mut bytes = file.range(span);
+        if !written.is_empty() {
+            let mut places = file.text[bytes.clone()].match_indices(written).map(|(at, _)| bytes.start + at);
+            let only = places.next().filter(|_| places.next().is_none())?;
+            bytes = only..only + written.len();
+        }
+        let is_mark = !file.text[bytes.clone()].contains(char::is_alphanumeric);
+        // `a&&b` must not become `aandb`.
+        let gap = |left: &str, right: &str| {
+            if is_mark && left.ends_with(char::is_alphanumeric) && right.starts_with(char::is_alphanumeric) {
+                " "
+            } else {
+                ""
+            }
+        };
+        let text = [gap(&file.text[..bytes.start], text), text, gap(text, &file.text[bytes.end..])].concat();
+        Related::new(file.span(bytes), &text, sources)
+    }
+
     fn new(span: Span, text: &str, sources: &Sources) -> Option<Related> {
         let (file, end) = (sources.file(span)?, Span::new(span.end.max(span.start), span.end));
         Some(Related {
@@ -77,6 +100,10 @@ impl Message {
             code: diagnostic.code.name(),
             text: diagnostic.message.clone(),
             hint: diagnostic.hint.clone(),
+            fix: diagnostic
+                .fix
+                .as_ref()
+                .and_then(|fix| Related::of_fix(fix, fix.span.or(diagnostic.span), sources)),
             line: place.as_ref().map(|place| place.line),
             column: place.as_ref().map(|place| place.column),
             end_line: place.as_ref().map(|place| place.end_line),

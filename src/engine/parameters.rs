@@ -1,7 +1,7 @@
 //! What a table or function takes, for a front that asks for it in a form.
 
 use super::Engine;
-use crate::code::{Body, Choice, GlobalId, Node, Table};
+use crate::code::{Choice, GlobalId, Node, Table};
 use crate::syntax::ast::{self, Kind, Parameters};
 use crate::workspace::Origin;
 use indexmap::IndexSet;
@@ -27,6 +27,10 @@ impl Engine {
     /// The parameters of what `name` means in an entry. There are none unless that is a table or function.
     pub fn parameters(&mut self, name: &str) -> Vec<Parameter> {
         let [id] = *self.workspace.meanings_at_prompt(name) else { return Vec::new() };
+        self.parameters_of(id)
+    }
+
+    pub(super) fn parameters_of(&mut self, id: GlobalId) -> Vec<Parameter> {
         let signature = self.workspace.signature(id).unwrap_or_default();
         let parameters = signature.parameters.iter().enumerate().map(|(position, name)| {
             let (choices, has_no_other_choice) = self.choices(id, position);
@@ -55,13 +59,7 @@ impl Engine {
             if !seen.insert((id, position)) {
                 continue;
             }
-            let thunk = self.workspace.lower_global(id).0;
-            let value = match &thunk.body {
-                Body::Node(Node::Warn(_, value)) => &**value,
-                Body::Node(value) => value,
-                _ => continue,
-            };
-            if let Some(table) = if let Node::Closure(function) = value { function.table() } else { None } {
+            if let Some(table) = self.workspace.lower_global(id).0.table_made() {
                 is_closed |= add_choices(table, position, &mut choices);
             }
             waiting.extend(self.handed_on(id, position));

@@ -121,7 +121,12 @@ impl Lowerer<'_> {
         if let Some(words) = alternatives(code).filter(|_| self.faults.len() > known) {
             self.faults.truncate(known);
             let error = Diagnostic::error("`|` in braces does not choose between words").at(span);
-            self.fail(error.code(Code::BrokenCell).hint(format!("write `{{pick(<{words}>)}}`")));
+            self.fail(
+                error
+                    .code(Code::BrokenCell)
+                    .hint(format!("write `{{pick(<{words}>)}}`"))
+                    .replacing(code, format!("pick(<{words}>)")),
+            );
         }
         // A cell's errors wait for its row, so none may be left out of its code.
         let error = self.faults[known..].iter().find(|problem| problem.is_error());

@@ -51,17 +51,13 @@ impl Lowerer<'_> {
     pub(super) fn warn_if_uncalled(&mut self, name: &str, found: &Resolved, span: Span) {
         if let Some(signature) = found.signature.as_ref().filter(|_| self.discarded.remove(&span)) {
             let call = format!("{name}({})", signature.parameters[..signature.required].join(", "));
-            let (message, hint) = match signature.is_table {
-                true => (
-                    format!("the table `{name}` is named here, but not rolled"),
-                    format!("write `print({call})`"),
-                ),
-                false => (
-                    format!("the function `{name}` is named here, but not called"),
-                    format!("write `{call}`"),
-                ),
+            let (message, call) = match signature.is_table {
+                true => {
+                    (format!("the table `{name}` is named here, but not rolled"), format!("print({call})"))
+                }
+                false => (format!("the function `{name}` is named here, but not called"), call),
             };
-            self.faults.push(Diagnostic::warning(Code::Uncalled, message).at(span).hint(hint));
+            self.faults.push(Diagnostic::warning(Code::Uncalled, message).at(span).write_instead(call));
         }
     }
 

@@ -61,6 +61,8 @@ pub trait Outer {
     fn find(&mut self, name: &str, span: Span, locals: &dyn Fn() -> Vec<String>)
     -> Result<Found, Diagnostic>;
 
+    fn note_local(&mut self, span: Span, defined_at: Span);
+
     /// The table that a link in a cell rolls, as the link sees it, and any doubt about that.
     fn follow(&mut self, link: &Link) -> Result<(Found, Option<Diagnostic>), Diagnostic>;
 

@@ -152,6 +152,7 @@ impl<'o> Lowerer<'o> {
 
     pub fn name(&mut self, name: &str, span: Span) -> Resolved {
         if let Some(index) = self.local(name) {
+            self.outer.note_local(span, self.locals[index].span);
             return Resolved {
                 node: self.use_local(index, span),
                 signature: self.locals[index].signature.clone(),

@@ -121,11 +121,10 @@ impl Lowerer<'_> {
                 format!("write `{low}..{high}`, and name the dice with `on`: `table name on d20 :> ( rows )`")
             }
         };
-        Some(
-            Diagnostic::error(format!("`{written}` would subtract, which is not what a table's row means"))
-                .at(guard.span)
-                .hint(hint),
-        )
+        let error =
+            Diagnostic::error(format!("`{written}` would subtract, which is not what a table's row means"));
+        let error = error.at(guard.span).hint(hint);
+        Some(if is_key { error.replacing("", format!("{low}..{high}")) } else { error })
     }
 
     fn lookup(&mut self, total: &Expr, rows: &[Row]) -> Lookup {

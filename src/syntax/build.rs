@@ -32,7 +32,7 @@ pub fn words(words: &[(Name, Span)]) -> Kind {
 pub fn field_from_name(key: Ident) -> Result<(Ident, Expr), Diagnostic> {
     if let Some((field, value)) = key.name.split_once(':') {
         let error = Diagnostic::error("a record's field is a key, then `: `, then a value");
-        return Err(error.at(key.span).hint(format!("write `{field}: {value}`")));
+        return Err(error.at(key.span).write_instead(format!("{field}: {value}")));
     }
     let value = Expr::new(Kind::Name(key.name.clone()), key.span);
     Ok((key, value))
@@ -50,7 +50,7 @@ pub fn define(name: Ident, value: Expr) -> Result<Statement, Diagnostic> {
             .hint(format!("write `{} := \"monsters.tbl\"`", name.name))),
         (Some((_, plain)), _) => Err(Diagnostic::error("a definition's name has no prefix")
             .at(name.span)
-            .hint(format!("write `{plain}`"))),
+            .write_instead(plain.to_owned())),
     }
 }
 

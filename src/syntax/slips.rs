@@ -39,7 +39,11 @@ pub fn foreign(mark: &str) -> Diagnostic {
         Some(invisible) => format!("the invisible character U+{:04X}", u32::from(invisible)),
         None => format!("`{mark}`"),
     };
-    Diagnostic::error(format!("{shown} has no meaning here")).hint(hint)
+    let error = Diagnostic::error(format!("{shown} has no meaning here")).hint(hint);
+    match hint.split('`').collect::<Vec<&str>>()[..] {
+        ["write ", only, _] => error.replacing(mark, only),
+        _ => error,
+    }
 }
 
 pub fn commas_in_word_list(span: Span) -> Diagnostic {
@@ -247,7 +251,8 @@ impl Scene<'_> {
         Some(match (self.kind(-1), self.kind(0)?) {
             (Some(Plus), CloseParen | Comma) if matches!(self.holder(), Some(OpenGuard)) => self
                 .here(format!("`{}+` is not a key", self.text(-2)))
-                .hint(format!("write `{0}..` for {0} or more", self.text(-2))),
+                .hint(format!("write `{0}..` for {0} or more", self.text(-2)))
+                .fix(self.tokens[self.at - 1].span, "", ".."),
             (Some(OpenGuard), Less | LessOrEqual | Greater | GreaterOrEqual) => self
                 .here("a key is a value or a range")
                 .hint("write `..5` for 5 or less, and `9..` for 9 or more"),
@@ -297,7 +302,8 @@ impl Scene<'_> {
         Some(match (self.kind(-1)?, self.kind(0)?) {
             (Tail, next) if next.starts_value() && !self.tokens[self.at].starts_line => self
                 .here("a range has two dots; `...` takes a tail")
-                .hint(format!("write `{before}..{found}`")),
+                .hint(format!("write `{before}..{found}`"))
+                .fix(self.tokens[self.at - 1].span, "", ".."),
             (CloseVector, next) if next.starts_value() && touches => {
                 self.here("the `>` before this could close the vector or compare").hint(format!(
                     "to compare, put spaces round it, `{before} > {found}`; otherwise add the missing `,`"
@@ -315,7 +321,12 @@ impl Scene<'_> {
             (Number(_), Dice(_))
                 if !self.tokens[self.at].starts_line && found.starts_with(char::is_alphabetic) =>
             {
-                self.here("dice have no space in them").hint(format!("write `{}{found}`", self.text(-1)))
+                let gap = Span::new(self.tokens[self.at - 1].span.end, self.tokens[self.at].span.end);
+                self.here("dice have no space in them").hint(format!("write `{}{found}`", self.text(-1))).fix(
+                    gap,
+                    "",
+                    text_of(self.input, self.tokens[self.at].span),
+                )
             }
             (Name(count), Dice(_)) if !self.tokens[self.at].starts_line => self
                 .here("an operator is missing before these dice")
@@ -356,10 +367,12 @@ impl Scene<'_> {
         }
         found.starts_value().then(|| {
             let error = self.after(self.at - 1, format!("a `{wanted}` is missing here"));
-            let error = error.hint(format!(
-                "put `{wanted}` before `{}`, or an operator if they belong together",
-                self.text(0)
-            ));
+            let error = error
+                .hint(format!(
+                    "put `{wanted}` before `{}`, or an operator if they belong together",
+                    self.text(0)
+                ))
+                .replacing("", wanted);
             match self.tokens[..self.at]
                 .iter()
                 .rev()

@@ -21,6 +21,8 @@ pub struct Content {
     /// Why it cannot be run, though its definitions may be of use.
     pub run_fault: Option<Diagnostic>,
     pub has_code: bool,
+    /// Some of its code is marked as ours, by a tag or an extension.
+    pub is_marked: bool,
     /// The fenced blocks that have no tag, and so may not be meant as code.
     pub untagged: Vec<Span>,
     /// It is a text or data file with no tables in it.
@@ -75,7 +77,7 @@ impl Content {
     }
 
     fn read_code(&mut self, file: &SourceFile, lint: bool) {
-        self.has_code = true;
+        (self.has_code, self.is_marked) = (true, true);
         self.parse(Input::plain(&file.text, file.base()), lint);
     }
 
@@ -118,7 +120,8 @@ impl Content {
             self.faults.push(unclosed);
         }
         self.faults.extend(code.misspelt.iter().filter(|_| lint).cloned());
-        self.has_code = !code.blocks.is_empty();
+        (self.has_code, self.is_marked) =
+            (!code.blocks.is_empty(), code.blocks.iter().any(|block| block.tagged));
         if !self.has_code {
             return;
         }

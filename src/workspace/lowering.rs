@@ -1,19 +1,19 @@
 //! Lowering code against the workspace, and what the evaluator sees of it.
 
-use super::Workspace;
 use super::disk::files::Strictness;
 use super::disk::format::Format;
 use super::global::{Origin, Scope};
 use super::lookup::imports::Imports;
 use super::lookup::names::Place;
 use super::unit::{TopStatement, UnitId};
-use crate::code::{Changes, Definitions, Function, GlobalId, Lease, Name, Signature};
+use super::{Meaning, Workspace};
+use crate::code::{Changes, Definitions, Function, GlobalId, Lease, Name, Node, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Cell, Link, PrintedTable, Reference, passage};
 use crate::library::Entry;
 use crate::lower::{self, Found, Import, Lowerer, Outer, Use};
 use crate::source::{SourceFile, Sources, Span};
-use crate::syntax::ast::{Expr, Statement};
+use crate::syntax::ast::{self, Expr, Statement};
 use crate::syntax::{self, Input};
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -55,32 +55,38 @@ impl Outer for Surroundings<'_> {
         let place = Place { scope: self.scope, inner: &self.inner, is_cell: self.is_cell };
         self.references.push((name.rsplit(':').next().unwrap_or(name).into(), span));
         match *self.workspace.meanings(place, name) {
-            [only] => Ok(self.workspace.found(only)),
+            [only] => Ok(self.workspace.found(only, span)),
             [] if name == "it" && self.scope == Scope::Session && self.workspace.session.has_it => {
                 let it = self.workspace.make_it();
-                Ok(self.workspace.found(it))
+                Ok(self.workspace.found(it, span))
             }
             [] => {
                 self.unknown_names += 1;
-                let suggests = self.workspace.problems.len() + self.unknown_names <= MOST_SUGGESTIONS;
+                let is_heard = !self.workspace.options.lint || self.workspace.mentions.is_none();
+                let suggests =
+                    is_heard && self.workspace.problems.len() + self.unknown_names <= MOST_SUGGESTIONS;
                 Err(self.workspace.unknown(place, name, span, suggests.then(locals)))
             }
             ref several => Err(self.workspace.ambiguous(name, several)),
         }
     }
 
+    fn note_local(&mut self, span: Span, defined_at: Span) {
+        self.workspace.note_mention(span, Meaning::Local(defined_at));
+    }
+
     fn follow(&mut self, link: &Link) -> Result<(Found, Option<Diagnostic>), Diagnostic> {
         self.references.push((OPENED_FILES.into(), link.span));
         let (table, doubt) = self.workspace.follow(self.scope, link)?;
         self.references.push((self.workspace.global(table).name.clone(), link.span));
-        Ok((self.workspace.found(table), doubt))
+        Ok((self.workspace.found(table, link.span), doubt))
     }
 
     fn referred(&mut self, reference: &Reference) -> Result<Option<Found>, Diagnostic> {
         self.references.push((OPENED_FILES.into(), reference.span));
         let Some(table) = self.workspace.referred(self.scope, reference)? else { return Ok(None) };
         self.references.push((self.workspace.global(table).name.clone(), reference.span));
-        Ok(Some(self.workspace.found(table)))
+        Ok(Some(self.workspace.found(table, reference.span)))
     }
 
     fn only_table(&mut self, names: &[String]) -> Option<Found> {
@@ -91,7 +97,7 @@ impl Outer for Surroundings<'_> {
             meanings.filter(|id| id.library_entry().is_none() && self.workspace.global(*id).is_table());
         let table = tables.next().filter(|first| tables.all(|other| other == *first))?;
         let is_rolled = self.workspace.printed(table).is_none_or(PrintedTable::needs_no_choice);
-        Some(self.workspace.found(table)).filter(|found| {
+        Some(self.workspace.found(table, Span::NONE)).filter(|found| {
             is_rolled && found.signature.as_ref().is_some_and(|signature| signature.required == 0)
         })
     }
@@ -173,8 +179,16 @@ impl Workspace {
         self.global_mut(id).lease.get_or_insert_default().clone()
     }
 
-    fn found(&mut self, id: GlobalId) -> Found {
-        self.named.iter_mut().for_each(|named| named.push(id));
+    /// That of any global, the library's included.
+    pub fn any_signature(&mut self, id: GlobalId) -> Option<Rc<Signature>> {
+        match id.library_entry() {
+            Some(entry) => self.library_global(entry).signature.clone(),
+            None => self.signature(id),
+        }
+    }
+
+    fn found(&mut self, id: GlobalId, span: Span) -> Found {
+        self.note_mention(span, Meaning::Global(id));
         if let Some(entry) = id.library_entry() {
             let signature = self.library_global(entry).signature.clone();
             return Found { id, signature, defined_at: Span::NONE, lease: None };
@@ -191,7 +205,7 @@ impl Workspace {
     /// What `name` means in an entry.
     pub fn expect_at_prompt(&mut self, name: &str) -> Result<GlobalId, Diagnostic> {
         match *self.meanings(Place::PROMPT, name) {
-            [only] => Ok(self.found(only).id),
+            [only] => Ok(self.found(only, Span::NONE).id),
             [] => Err(self.unknown(Place::PROMPT, name, Span::NONE, Some(Vec::new()))),
             ref several => Err(self.ambiguous(name, several)),
         }
@@ -272,6 +286,18 @@ impl Workspace {
         self.problems
             .extend(lowered.faults.into_iter().filter(Diagnostic::is_error).map(|fault| (scope, fault)));
         lowered.code
+    }
+
+    /// Code that rolls a table as though it stood alone at the top of its file.
+    pub fn bare_table(
+        &mut self,
+        scope: Scope,
+        source: &Rc<SourceFile>,
+        span: Span,
+        table: &ast::Table,
+    ) -> Rc<Function> {
+        let roll = |lowerer: &mut Lowerer<'_>| Node::Roll(lowerer.table(None, span, table));
+        self.lower(scope, Some(source.clone()), false, |lowerer| lowerer.thunk(None, span, roll)).code
     }
 
     /// The code of each statement in turn. `last` says what becomes of the last one's value.

@@ -8,6 +8,7 @@ mod disk;
 mod global;
 mod lookup;
 mod lowering;
+mod mentions;
 mod needs;
 mod problems;
 mod session;
@@ -22,6 +23,7 @@ pub use disk::memory::MemoryLoader;
 pub use global::{Global, Origin, Scope};
 pub use lookup::imports::Target;
 pub use lookup::names::Rank;
+pub use mentions::{Meaning, Mention};
 pub use needs::Needs;
 pub use unit::{TopStatement, Unit, UnitId, Units};
 
@@ -55,8 +57,8 @@ pub struct Workspace {
     unlowered: Vec<GlobalId>,
     /// Errors and warnings found since they were last taken.
     problems: Vec<(Scope, Diagnostic)>,
-    /// While there is one, each global that lowering meets is added.
-    named: Option<Vec<GlobalId>>,
+    /// While there is one, each name that lowering meets is added.
+    mentions: Option<Vec<Mention>>,
     history: changes::History,
     next_id: usize,
 }

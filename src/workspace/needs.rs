@@ -2,8 +2,9 @@
 
 use super::lookup::imports::Target;
 use super::unit::{UnitId, Units};
-use super::{Scope, Workspace};
+use super::{Meaning, Scope, Workspace};
 use crate::code::GlobalId;
+use crate::source::Span;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
@@ -17,12 +18,15 @@ pub struct Needs {
 impl Workspace {
     /// What is needed by the code that `lower` lowers and by the globals that it gives, however indirectly.
     pub fn needs(&mut self, lower: impl FnOnce(&mut Workspace) -> Vec<GlobalId>) -> Needs {
-        self.named = Some(Vec::new());
+        self.mentions = Some(Vec::new());
         let roots = lower(self);
-        self.named.iter_mut().for_each(|named| named.extend(&roots));
+        roots.into_iter().for_each(|id| self.note_mention(Span::NONE, Meaning::Global(id)));
         let mut needs = Needs { units: Units::default(), globals: FxHashSet::default() };
-        while let Some(id) = self.named.as_mut().and_then(Vec::pop) {
-            if needs.globals.insert(id) && id.library_entry().is_none() {
+        while let Some((_, meaning)) = self.mentions.as_mut().and_then(Vec::pop) {
+            if let Meaning::Global(id) = meaning
+                && needs.globals.insert(id)
+                && id.library_entry().is_none()
+            {
                 self.forget_code(id);
                 self.lower_global(id);
                 needs.units.extend(if let Scope::Unit(unit) = self.global(id).scope {
@@ -32,7 +36,7 @@ impl Workspace {
                 });
             }
         }
-        self.named = None;
+        self.mentions = None;
         self.link_opened_files();
         needs
     }

@@ -44,6 +44,7 @@ pub struct Unit {
     pub(super) faults: Vec<Diagnostic>,
     run_fault: Option<Diagnostic>,
     has_code: bool,
+    is_marked: bool,
     pub(super) untagged: Vec<Span>,
     /// Nothing shows that it was meant for us, so in a folder its faults are not told.
     pub(super) is_stranger: bool,
@@ -79,12 +80,16 @@ impl Unit {
         self.run_fault.clone().or_else(|| (!self.has_code).then(|| content::no_code(&self.source)))
     }
 
-    /// Whether an editor should show this fault in it. Untagged blocks are taken for code only beside some definition or table.
+    /// Whether it has a table or definition, or code that is marked as ours. Any other is an ordinary note.
+    pub fn is_ours(&self) -> bool {
+        self.is_marked
+            || self.globals.len() > self.outlines.iter().filter(|outline| outline.is_incidental).count()
+    }
+
+    /// Whether an editor should show this fault in it.
     pub fn is_concerned(&self, fault: &Diagnostic) -> bool {
         let is_here = self.source.span(0..self.source.text.len()).contains(fault.span);
-        let has_more =
-            || self.globals.len() > self.outlines.iter().filter(|outline| outline.is_incidental).count();
-        is_here && (has_more() || !self.untagged.iter().any(|block| block.contains(fault.span)))
+        is_here && (self.is_ours() || !self.untagged.iter().any(|block| block.contains(fault.span)))
     }
 
     fn give_name(&mut self, name: Name, id: GlobalId, rank: Rank) {
@@ -112,6 +117,7 @@ impl Workspace {
             faults: content.faults,
             run_fault: content.run_fault,
             has_code: content.has_code,
+            is_marked: content.is_marked,
             untagged: content.untagged,
             is_stranger: content.is_stranger,
             is_reported: false,

@@ -6,7 +6,7 @@ mod grid;
 mod histogram;
 mod lines;
 mod svg;
-mod wording;
+pub mod wording;
 
 use super::failure::{FAILED, Failure, Outcome};
 use super::files::{self, Operands, Subject};

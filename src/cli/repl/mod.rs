@@ -187,7 +187,7 @@ impl Session {
 
     fn subject(&mut self, entry: &str) -> Outcome<Subject> {
         Ok(match files::place(entry.trim()) {
-            Some((path, line)) => Subject::Table(self.roller.engine.table_at(path, line)?),
+            Some((path, line)) => Subject::Table(self.roller.engine.table_at(path, line)?.into()),
             None => Subject::Entry(entry.to_owned()),
         })
     }

@@ -46,7 +46,8 @@ pub(super) fn tangle(file: &SourceFile, fences: &[Fence]) -> Tangled {
                 code.misspelt.push(
                     warning
                         .at(file.span(fence.opening.clone()))
-                        .hint("tag it `tablescript`, or `text` if it is not code"),
+                        .hint("tag it `tablescript`, or `text` if it is not code")
+                        .replacing(&fence.info, TAGS[0]),
                 );
             }
             continue;

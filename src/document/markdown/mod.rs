@@ -64,3 +64,10 @@ pub fn markdown_tables(file: &SourceFile) -> Vec<PrintedTable> {
     let parts = walker::parts(file, blocks::structure(&file.text).landmarks, false);
     parts.into_iter().map(|part| part.into_table(file)).collect()
 }
+
+pub fn is_in_fence(text: &str, offset: usize) -> bool {
+    let landmarks = blocks::structure(text).landmarks;
+    landmarks
+        .iter()
+        .any(|landmark| matches!(landmark.role, blocks::Role::Hidden) && landmark.bytes.contains(&offset))
+}

@@ -24,7 +24,8 @@ impl PrintedTable {
                 found.push(
                     Diagnostic::warning(Code::ReversedRange, message)
                         .at(span)
-                        .hint(format!("write `{high}-{low}`")),
+                        .hint(format!("write `{high}-{low}`"))
+                        .replacing(&format!("{low}-{high}"), format!("{high}-{low}")),
                 );
             }
             coverage.check_overlaps(&mut found);

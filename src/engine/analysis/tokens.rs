@@ -33,7 +33,7 @@ pub fn of(unit: &Unit) -> Tokens {
     let (file, mut tokens) = (&unit.source, Tokens::new());
     match Format::of(&file.name) {
         None | Some(Format::Code) => add_code(&file.text, 0, &mut tokens),
-        Some(Format::Markdown) if unit.why_it_cannot_run().is_none() || !unit.globals.is_empty() => {
+        Some(Format::Markdown) if unit.is_ours() => {
             let code = document::skim_markdown(file, "").code;
             for block in code.blocks.iter().filter(|block| block.tagged || !unit.globals.is_empty()) {
                 add_code(&code.text[block.bytes.clone()], block.bytes.start, &mut tokens);
@@ -72,6 +72,11 @@ pub fn of(unit: &Unit) -> Tokens {
             }
         }
     }
+    apart(tokens)
+}
+
+/// In order. Of two that start together, the earlier stays.
+pub fn apart(mut tokens: Tokens) -> Tokens {
     tokens.retain(|(bytes, _)| !bytes.is_empty());
     tokens.sort_by_key(|(bytes, _)| bytes.start);
     tokens.dedup_by(|later, kept| later.0.start < kept.0.end);

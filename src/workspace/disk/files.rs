@@ -129,6 +129,10 @@ impl Workspace {
         read.map(|file| file.path.as_path())
     }
 
+    pub fn current_units(&self) -> impl Iterator<Item = UnitId> {
+        self.disk.files.values().filter_map(|file| file.state.unit)
+    }
+
     pub fn loaded_file(&mut self, path: &Path) -> Option<FileId> {
         let key = Key::Identity(self.loader.as_mut()?.identify(path).into());
         self.disk.files.get_index_of(&key).map(FileId).filter(|&file| self.unit_of(file).is_some())

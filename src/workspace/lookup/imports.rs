@@ -5,11 +5,11 @@ use crate::code::Name;
 use crate::diagnostic::{Diagnostic, excerpt, quoted_list};
 use crate::library;
 use crate::lower::Import;
-use crate::workspace::Workspace;
 use crate::workspace::disk::files::{FileId, FolderId, Strictness};
 use crate::workspace::disk::format::{self, Format};
 use crate::workspace::global::Scope;
 use crate::workspace::unit::{UnitId, Units};
+use crate::workspace::{Meaning, Workspace};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::path::Path;
@@ -110,6 +110,9 @@ impl Workspace {
     ) -> Vec<Diagnostic> {
         let faults = wanted.iter().filter_map(|Import { prefix, path }| {
             let target = self.target(scope, &path.name);
+            if let Ok(Target::File(file)) = target {
+                self.note_mention(path.span, Meaning::File(file));
+            }
             let added =
                 target.map(|target| imports.add(prefix.as_ref().map(|prefix| prefix.name.clone()), target));
             added.err().map(|fault| fault.at(path.span))

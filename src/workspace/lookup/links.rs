@@ -63,13 +63,7 @@ impl Workspace {
         for fits in [&has_id as &dyn Fn(&Outline) -> bool, &has_name] {
             let mut found = fitting(own, fits);
             if found.is_empty() {
-                found.extend(
-                    self.disk
-                        .files
-                        .values()
-                        .filter_map(|file| file.state.unit)
-                        .flat_map(|unit| fitting(unit, fits)),
-                );
+                found.extend(self.current_units().flat_map(|unit| fitting(unit, fits)));
             }
             match found[..] {
                 [] => {}

@@ -85,7 +85,12 @@ impl Workspace {
 
     /// What a name means in code at the top of a file or entry, if it means just one thing.
     pub fn meaning_in(&self, scope: Scope, name: &str) -> Option<GlobalId> {
-        Some(self.meanings(Place { scope, ..Place::PROMPT }, name))
+        self.meaning_at(scope, false, name)
+    }
+
+    /// The same, or what it means in a cell of that file.
+    pub fn meaning_at(&self, scope: Scope, is_cell: bool, name: &str) -> Option<GlobalId> {
+        Some(self.meanings(Place { scope, is_cell, inner: &[] }, name))
             .filter(|all| all.len() == 1)
             .map(|only| only[0])
     }

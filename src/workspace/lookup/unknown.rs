@@ -3,7 +3,7 @@
 use super::imports::{Imports, Target};
 use super::names::Place;
 use crate::code::GlobalId;
-use crate::diagnostic::{Code, Diagnostic, Remedy, excerpt, nearest, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Remedy, excerpt, is_near_miss, nearest, quoted_list};
 use crate::library;
 use crate::source::{Span, has_word, slug};
 use crate::syntax::CONDITION_HINT;
@@ -81,6 +81,14 @@ impl Workspace {
         tables.flat_map(|&id| self.names_of(id)).map(|name| name.to_string())
     }
 
+    /// The names that code at the top of a file could use and then, for a cell, those in any file that have `part` in them.
+    pub fn names_at(&self, scope: Scope, is_cell: bool, part: &str) -> Vec<String> {
+        let others = self.index.definitions.keys().filter(|name| is_cell && name.contains(part));
+        let mut others: Vec<String> = others.map(|name| name.to_string()).collect();
+        others.sort_unstable();
+        [self.visible_names(Place { scope, ..Place::PROMPT }), others].concat()
+    }
+
     pub fn names_in_session(&self) -> Vec<String> {
         self.visible_names(Place::PROMPT)
     }
@@ -96,10 +104,15 @@ impl Workspace {
         let error = Diagnostic::error(format!("unknown name `{}`", excerpt(name))).code(Code::UnknownName);
         let Some(mut known) = locals.filter(|_| name.len() <= 200) else { return error };
         known.extend(self.visible_names(place));
+        if place.is_cell {
+            known.extend(self.like_in_other_files(place, name));
+        }
         if let Some(difference) = as_subtraction(name, &known) {
-            return error.hint(format!(
-                "a `-` that touches joins words into one name; to subtract, write `{difference}`"
-            ));
+            return error
+                .hint(format!(
+                    "a `-` that touches joins words into one name; to subtract, write `{difference}`"
+                ))
+                .replacing(name, difference);
         }
         let (prefix, member) =
             name.split_once(':').map_or((None, name), |(prefix, member)| (Some(prefix), member));
@@ -111,8 +124,10 @@ impl Workspace {
             }
             (_, _, Some(entry)) => format!("did you mean `{}`?", entry.full_name()),
             (None, "if" | "then" | "else", _) => return error.hint(CONDITION_HINT),
-            (None, "null" | "nil" | "None", _) => return error.hint("nothing is written `()`"),
-            (None, "True" | "False", _) => return error.hint(format!("write `{}`", name.to_lowercase())),
+            (None, "null" | "nil" | "None", _) => {
+                return error.hint("nothing is written `()`").replacing(name, "()");
+            }
+            (None, "True" | "False", _) => return error.write_instead(name.to_lowercase()),
             (None, "d" | "D", _) => {
                 return error.hint("write `d6`, or `1d(sides)` when the sides are worked out");
             }
@@ -129,14 +144,32 @@ impl Workspace {
             .filter(|known| library::named(known.rsplit(':').next().unwrap_or(known)).next().is_none());
         if nearest(name, own).is_none() && prefix.is_none() {
             if self.is_argument_of_table(place, span) {
-                return error.hint(format!("text goes in quotes: write `\"{name}\"`"));
+                return error
+                    .hint(format!("text goes in quotes: write `\"{name}\"`"))
+                    .replacing(name, format!("\"{name}\""));
             }
             let tables = self.tables_called(place, name);
-            if !tables.is_empty() {
-                return error.hint(format!("did you mean {}?", quoted_list(tables)));
+            let offer = || error.clone().hint(format!("did you mean {}?", quoted_list(&tables)));
+            match tables[..] {
+                [] => {}
+                [only] => return offer().replacing(name, only),
+                _ => return offer(),
             }
         }
         error.hint(hint).did_you_mean(name, known.iter().map(String::as_str))
+    }
+
+    /// A cell sees a whole vault, which is sifted cheaply, as this is asked at each key pressed in an editor.
+    fn like_in_other_files(&self, place: Place<'_>, name: &str) -> Vec<String> {
+        let all = self.index.definitions.keys();
+        let like =
+            all.filter(|known| known.bytes().next() == name.bytes().next() && is_near_miss(name, known));
+        let mut like: Vec<String> = like
+            .filter(|known| self.meanings(place, known).len() == 1)
+            .map(|known| known.to_string())
+            .collect();
+        like.sort();
+        like
     }
 
     /// Whether `span` is the whole of an argument, as `swamp` is in `encounter(23, swamp)`.
@@ -161,12 +194,18 @@ impl Workspace {
     fn tables_called(&self, place: Place<'_>, word: &str) -> Vec<&str> {
         const MOST_OFFERED: usize = 5;
         let word = slug(word);
+        let mut all = self.index.definitions.keys().chain(self.session.typed.keys());
+        let start = &word.as_bytes()[..word.len().min(2)];
+        let may_fit = |name: &str| name.as_bytes().windows(2).any(|pair| pair == start);
+        if word.len() <= 2 || !all.any(|name| may_fit(name) && has_word(name, &word)) {
+            return Vec::new();
+        }
         let in_files =
             self.units_within_reach().into_iter().flat_map(|unit| self.unit(unit).globals.iter().copied());
         let tables =
             in_files.chain(self.typed()).filter(|&id| self.global(id).is_table() && !self.is_incidental(id));
         let offer = |id: GlobalId| {
-            let names = self.names_of(id).filter(|name| word.len() > 2 && has_word(name, &word));
+            let names = self.names_of(id).filter(|name| has_word(name, &word));
             names
                 .filter(|name| *self.meanings(place, name) == [id])
                 .map(|name| &**name)

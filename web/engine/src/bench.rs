@@ -218,8 +218,8 @@ impl Session {
             units += analysis.text[std::mem::replace(&mut done, to)..to].encode_utf16().count();
             units
         };
-        let tokens: Json = analysis
-            .tokens
+        let tokens = self.bench.analyzer.tokens(path)?;
+        let tokens: Json = tokens
             .iter()
             .map(|(bytes, kind)| {
                 json!([advance(bytes.start), advance(bytes.end), format!("{kind:?}").to_lowercase()])

@@ -1,0 +1,113 @@
+//! The files that the editor has open, laid over those on the disk.
+
+use crate::cli::loader::Disk;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use tablescript::{Format, Listing, Loader};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
+
+pub struct Document {
+    pub uri: String,
+    pub version: Option<i64>,
+    pub text: String,
+    /// Tells this text from every other that the file has had.
+    serial: u64,
+}
+
+/// By the identity of each file. A clone sees every change.
+#[derive(Clone, Default)]
+pub struct Documents(Rc<RefCell<(HashMap<PathBuf, Document>, u64)>>);
+
+impl Documents {
+    /// Gives the path by which it is analysed. One with no known extension takes that of its language.
+    pub fn open(&self, uri: &str, language: &str, version: Option<i64>, text: String) -> PathBuf {
+        let path =
+            path_of(uri).unwrap_or_else(|| utf8_percent_encode(uri, NON_ALPHANUMERIC).to_string().into());
+        let path = self.path(uri).unwrap_or_else(|| match Format::of(&path) {
+            Some(_) => Disk.identify(&path),
+            None => path.with_added_extension(if language == "tablescript" { "tbl" } else { "md" }),
+        });
+        let (open, changes) = &mut *self.0.borrow_mut();
+        *changes += 1;
+        open.insert(path.clone(), Document { uri: uri.to_owned(), version, text, serial: *changes });
+        path
+    }
+
+    pub fn close(&self, path: &Path) {
+        self.0.borrow_mut().0.remove(path);
+    }
+
+    pub fn path(&self, uri: &str) -> Option<PathBuf> {
+        self.0.borrow().0.iter().find(|(_, document)| document.uri == uri).map(|(path, _)| path.clone())
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.borrow().0.keys().cloned().collect()
+    }
+
+    pub fn look_at<T>(&self, path: &Path, look: impl FnOnce(&Document) -> T) -> Option<T> {
+        let open = &self.0.borrow().0;
+        // A file is reached by many spellings, but asking the disk which it is would slow the reading of a vault.
+        let may_be_open =
+            || path.is_symlink() || open.keys().any(|known| known.file_name() == path.file_name());
+        open.get(path).or_else(|| may_be_open().then(|| open.get(&Disk.identify(path))).flatten()).map(look)
+    }
+
+    /// An open file keeps the spelling that the editor gave it.
+    pub fn uri(&self, path: &Path) -> String {
+        self.look_at(path, |document| document.uri.clone()).unwrap_or_else(|| {
+            let path = plain(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            format!(
+                "file:///{}",
+                utf8_percent_encode(path.trim_start_matches("//?/").trim_start_matches('/'), ESCAPED)
+            )
+        })
+    }
+}
+
+/// The path with no `..` in it, and its links as they are.
+fn plain(path: &Path) -> PathBuf {
+    tablescript::MemoryLoader::default().identify(path)
+}
+
+pub fn path_of(uri: &str) -> Option<PathBuf> {
+    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8().ok()?;
+    Some(match path.strip_prefix('/') {
+        Some(from_drive) if cfg!(windows) => from_drive.into(),
+        Some(_) => path.as_ref().into(),
+        None => format!("//{path}").into(),
+    })
+}
+
+impl Loader for Documents {
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.look_at(path, |document| document.text.clone().into_bytes()).map_or_else(|| Disk.read(path), Ok)
+    }
+
+    fn identify(&mut self, path: &Path) -> PathBuf {
+        Disk.identify(path)
+    }
+
+    fn is_folder(&mut self, path: &Path) -> bool {
+        Disk.is_folder(path)
+    }
+
+    /// An editor is often opened on a folder that holds other people's packages.
+    fn list(&mut self, folder: &Path) -> Listing {
+        let mut listing = Disk.list(folder);
+        listing.files.retain(|(path, _)| {
+            !path.strip_prefix(folder).unwrap_or(path).iter().any(|part| part == "node_modules")
+        });
+        listing
+    }
+
+    fn version(&mut self, path: &Path) -> Option<u64> {
+        self.look_at(path, |document| document.serial).or_else(|| Disk.version(path))
+    }
+}

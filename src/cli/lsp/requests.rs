@@ -1,0 +1,308 @@
+//! The answer to each request.
+
+use super::documents::path_of;
+use super::hints;
+use super::lines::{Lines, Position, Range, Units};
+use super::server::{Server, notify, place_of, range_of};
+use crate::cli::text::{shorten, visible};
+use lsp_server::{ErrorCode, Request, ResponseError};
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
+use std::path::{Path, PathBuf};
+use tablescript::analysis::{Location, NameKind, Rollable, Symbol};
+use tablescript::editor::Highlight;
+use tablescript::{Error, Value};
+
+const ROLL: &str = "tablescript.roll";
+const MOST_COMPLETIONS: usize = 300;
+const MOST_SYMBOLS: usize = 500;
+/// Dice have no type of their own in the protocol, and take that of another small notation.
+const TOKEN_TYPES: [(Highlight, &str); 7] = [
+    (Highlight::Keyword, "keyword"),
+    (Highlight::Number, "number"),
+    (Highlight::Dice, "regexp"),
+    (Highlight::Text, "string"),
+    (Highlight::Comment, "comment"),
+    (Highlight::Table, "type"),
+    (Highlight::Function, "function"),
+];
+
+pub struct Refusal(ErrorCode, String);
+
+type Answer = Result<Json, Refusal>;
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        let said = error
+            .messages()
+            .iter()
+            .flat_map(|message| [Some(&message.text), message.hint.as_ref()])
+            .flatten();
+        Refusal(ErrorCode::RequestFailed, said.cloned().collect::<Vec<String>>().join("; "))
+    }
+}
+
+fn parameter<T: DeserializeOwned>(params: &Json, pointer: &str) -> Result<T, Refusal> {
+    let given = params.pointer(pointer).cloned().unwrap_or_default();
+    serde_json::from_value(given)
+        .map_err(|error| Refusal(ErrorCode::InvalidParams, format!("{pointer}: {error}")))
+}
+
+impl Server {
+    pub fn answer(&mut self, Request { method, params, .. }: Request) -> Result<Json, ResponseError> {
+        let answer = match method.as_str() {
+            "initialize" => Ok(self.initialize(&params)),
+            _ if self.capabilities.is_none() => {
+                Err(Refusal(ErrorCode::ServerNotInitialized, "send `initialize` first".into()))
+            }
+            _ if self.is_shut_down => {
+                Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into()))
+            }
+            "shutdown" => {
+                self.is_shut_down = true;
+                Ok(Json::Null)
+            }
+            "workspace/symbol" => parameter(&params, "/query").map(|query: String| self.search(&query)),
+            "workspace/executeCommand" if params["command"] == ROLL => self.roll(&params),
+            method => self.about_document(method, &params),
+        };
+        answer.map_err(|Refusal(code, message)| ResponseError { code: code as i32, message, data: None })
+    }
+
+    fn initialize(&mut self, params: &Json) -> Json {
+        let offered = params["capabilities"]["general"]["positionEncodings"].as_array().into_iter().flatten();
+        self.units = offered
+            .into_iter()
+            .find_map(|name| serde_json::from_value::<Units>(name.clone()).ok())
+            .unwrap_or_default();
+        self.capabilities = Some(params["capabilities"].clone());
+        self.add_folders(&params["workspaceFolders"]);
+        if self.unread_folders.is_empty() {
+            self.add_folders(&json!([{ "uri": params["rootUri"] }]));
+        }
+        json!({
+            "serverInfo": { "name": "tablescript", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": self.units,
+                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+                "hoverProvider": true,
+                "inlayHintProvider": true,
+                "definitionProvider": true,
+                "referencesProvider": true,
+                "documentSymbolProvider": true,
+                "workspaceSymbolProvider": true,
+                "completionProvider": { "triggerCharacters": [".", "{", ":"] },
+                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "codeLensProvider": {},
+                "executeCommandProvider": { "commands": [ROLL] },
+                "semanticTokensProvider": {
+                    "full": true,
+                    "legend": { "tokenTypes": TOKEN_TYPES.map(|(_, name)| name), "tokenModifiers": [] },
+                },
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+            },
+        })
+    }
+
+    fn path(&self, uri: &str) -> Option<PathBuf> {
+        self.documents.path(uri).or_else(|| path_of(uri))
+    }
+
+    fn about_document(&mut self, method: &str, params: &Json) -> Answer {
+        type Handler = fn(&mut Server, &Path, &Lines, &Json) -> Answer;
+        let handler: Handler = match method.strip_prefix("textDocument/").unwrap_or_default() {
+            "hover" => Server::hover,
+            "inlayHint" => Server::inlay_hints,
+            "definition" => Server::definition,
+            "references" => Server::references,
+            "completion" => Server::completions,
+            "codeAction" => Server::quick_fixes,
+            "codeLens" => Server::lenses,
+            "documentSymbol" => Server::symbols,
+            "semanticTokens/full" => Server::tokens,
+            _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("`{method}` is not offered"))),
+        };
+        // Of a file that cannot be read there is nothing to say but its diagnostic.
+        let path = self.path(&parameter::<String>(params, "/textDocument/uri")?);
+        let Some(path) = path.filter(|path| self.analyzer.text(path).is_some()) else {
+            return Ok(Json::Null);
+        };
+        let lines = self.lines(&path);
+        handler(self, &path, &lines, params)
+    }
+
+    fn hover(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let about = self.analyzer.about(path, lines.offset(parameter(params, "/position")?))?;
+        Ok(about.map_or(Json::Null, |(bytes, about)| {
+            json!({ "range": lines.range(bytes), "contents": { "kind": "markdown", "value": hints::markdown(&about) } })
+        }))
+    }
+
+    fn inlay_hints(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let Range { start, end } = parameter(params, "/range")?;
+        let tables = self.analyzer.rows(path, lines.offset(start)..lines.offset(end))?;
+        let mut all = hints::inlay(&tables, lines);
+        all.retain(|(position, ..)| (start..=end).contains(position));
+        let hints = all.into_iter().map(|(position, label, tooltip)| {
+            json!({ "position": position, "label": label, "tooltip": tooltip, "paddingLeft": true })
+        });
+        Ok(hints.collect())
+    }
+
+    fn definition(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let found = self.analyzer.definition(path, lines.offset(parameter(params, "/position")?))?;
+        Ok(self.locations(found).pop().unwrap_or_default())
+    }
+
+    fn references(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let offset = lines.offset(parameter(params, "/position")?);
+        let found =
+            self.analyzer.references(path, offset, params["context"]["includeDeclaration"] == true)?;
+        Ok(self.locations(found).into())
+    }
+
+    fn locations(&mut self, places: impl IntoIterator<Item = Location>) -> Vec<Json> {
+        let (places, mut found): (Vec<Location>, Vec<Json>) = (places.into_iter().collect(), Vec::new());
+        for in_file in places.chunk_by(|left, right| left.file == right.file) {
+            let (uri, lines) = (self.documents.uri(&in_file[0].file), self.lines(&in_file[0].file));
+            found.extend(
+                in_file.iter().map(|place| json!({ "uri": uri, "range": lines.range(place.bytes.clone()) })),
+            );
+        }
+        found
+    }
+
+    fn completions(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let found = self.analyzer.completions(
+            path,
+            lines.offset(parameter(params, "/position")?),
+            MOST_COMPLETIONS,
+        )?;
+        let range = lines.range(found.typed);
+        let items = found.names.iter().enumerate().map(|(place, (name, kind, usage))| {
+            let text = if *kind == NameKind::Option { format!("{name} -> ") } else { name.clone() };
+            let (edit, order) = (json!({ "range": range, "newText": text }), format!("{place:04}"));
+            json!({ "label": name, "kind": numbers_of(*kind).0, "detail": usage, "sortText": order, "textEdit": edit })
+        });
+        Ok(json!({ "isIncomplete": found.names.len() == MOST_COMPLETIONS, "items": items.collect::<Json>() }))
+    }
+
+    fn quick_fixes(&mut self, path: &Path, lines: &Lines, params: &Json) -> Answer {
+        let (Range { start, end }, uri) = (parameter(params, "/range")?, self.documents.uri(path));
+        let mut messages = self.messages.get(path).cloned().unwrap_or_default();
+        messages.retain(|message| {
+            place_of(message, lines).start.line <= end.line && start.line <= place_of(message, lines).end.line
+        });
+        let actions = messages.iter().filter_map(|message| {
+            let fix = message.fix.as_ref()?;
+            let edit = json!({ "range": range_of(fix, lines), "newText": fix.text });
+            Some(json!({
+                "title": format!("Write {}", fix.text.trim()),
+                "kind": "quickfix",
+                "isPreferred": true,
+                "diagnostics": [self.diagnostic(message, lines)],
+                "edit": { "changes": { &uri: [edit] } },
+            }))
+        });
+        Ok(actions.collect())
+    }
+
+    /// The command's arguments are the file, the table, its arguments as code, and the parameters that still need some.
+    fn lenses(&mut self, path: &Path, lines: &Lines, _: &Json) -> Answer {
+        let (uri, mut lenses) = (self.documents.uri(path), Vec::new());
+        for Rollable { symbol, needed, choices, .. } in self.analyzer.rollable(path)? {
+            let mut add = |title: String, arguments: String, needed: &[String]| {
+                let command = json!({ "title": title, "command": ROLL, "arguments": [uri, symbol.name, arguments, needed] });
+                lenses.push(json!({ "range": lines.range(symbol.head.clone()), "command": command }));
+            };
+            match (needed.is_empty(), choices.is_empty()) {
+                (true, _) => add("Roll".to_owned(), String::new(), &[]),
+                (_, true) => add(format!("Roll with {}…", needed.join(", ")), String::new(), &needed),
+                _ => choices.into_iter().for_each(|choice| {
+                    add(format!("Roll {}", visible(&choice)), format!("{:?}", Value::from(&*choice)), &[])
+                }),
+            }
+        }
+        Ok(lenses.into())
+    }
+
+    fn roll(&mut self, params: &Json) -> Answer {
+        let (uri, table): (String, String) =
+            (parameter(params, "/arguments/0")?, parameter(params, "/arguments/1")?);
+        let arguments: Option<String> = parameter(params, "/arguments/2")?;
+        let entry = format!("{table}({})", arguments.unwrap_or_default());
+        let rolled = self.analyzer.roll(self.path(&uri).unwrap_or_default(), &entry);
+        let (kind, result) = match rolled
+            .map(|value| value.reading().into_iter().map(|(words, _)| words).collect::<String>())
+        {
+            Ok(words) if words.trim().is_empty() => (3, "(this row is blank)".to_owned()),
+            Ok(words) => (3, words),
+            Err(error) => (1, Refusal::from(error).1),
+        };
+        let said = visible(&shorten(
+            &format!("{}: {result}", entry.trim_end_matches("()")).replace('\n', " "),
+            2_000,
+        ));
+        // VS Code would make a link, which can run a command, of `[words](target)`.
+        _ = notify("window/showMessage", json!({ "type": kind, "message": said.replace("](", "] (") }));
+        Ok(if kind == 1 { Json::Null } else { result.into() })
+    }
+
+    fn symbols(&mut self, path: &Path, lines: &Lines, _: &Json) -> Answer {
+        let symbols = self.analyzer.symbols(path)?;
+        if !self.can("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
+            return Ok(self.located(symbols));
+        }
+        let symbols = symbols.into_iter().map(|Symbol { name, kind, location, head, .. }| {
+            json!({ "name": name, "kind": numbers_of(kind).1, "selectionRange": lines.range(head), "range": lines.range(location.bytes) })
+        });
+        Ok(symbols.collect())
+    }
+
+    fn search(&mut self, query: &str) -> Json {
+        self.read_folders();
+        self.located(self.analyzer.search(query, MOST_SYMBOLS))
+    }
+
+    fn located(&mut self, symbols: Vec<Symbol>) -> Json {
+        let locations = self.locations(symbols.iter().map(|symbol| symbol.location.clone()));
+        let pairs = symbols.iter().zip(locations);
+        pairs.map(|(symbol, location)| json!({ "name": symbol.name, "kind": numbers_of(symbol.kind).1, "location": location })).collect()
+    }
+
+    /// Each token is cut into lines, and placed from the one before.
+    fn tokens(&mut self, path: &Path, lines: &Lines, _: &Json) -> Answer {
+        let (mut data, mut last): (Vec<usize>, Position) = Default::default();
+        for (bytes, kind) in self.analyzer.tokens(path)? {
+            let Some(kind) = TOKEN_TYPES.iter().position(|(known, _)| *known == kind) else { continue };
+            let mut from = bytes.start;
+            for part in lines.text[bytes].split('\n') {
+                let Range { start, end } = lines.range(from..from + part.len());
+                from += part.len() + 1;
+                if !part.is_empty() {
+                    let before = if start.line == last.line { last.character } else { 0 };
+                    data.extend([
+                        start.line - last.line,
+                        start.character - before,
+                        end.character - start.character,
+                        kind,
+                        0,
+                    ]);
+                    last = start;
+                }
+            }
+        }
+        Ok(json!({ "data": data }))
+    }
+}
+
+/// The protocol's kind of completion, and of symbol.
+fn numbers_of(kind: NameKind) -> (u8, u8) {
+    match kind {
+        NameKind::Field => (5, 8),
+        NameKind::Option => (10, 7),
+        NameKind::Table => (22, 23),
+        NameKind::Function => (3, 12),
+        _ => (6, 13),
+    }
+}

@@ -1,0 +1,73 @@
+//! What each name, link and import in a file stands for, as lowering finds it.
+
+use super::disk::files::FileId;
+use super::global::Origin;
+use super::unit::UnitId;
+use super::{Scope, Workspace};
+use crate::code::GlobalId;
+use crate::document::Cell;
+use crate::lower::Use;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Global(GlobalId),
+    /// By the place that gives it its name.
+    Local(Span),
+    File(FileId),
+}
+
+pub type Mention = (Span, Meaning);
+
+impl Workspace {
+    pub(super) fn note_mention(&mut self, span: Span, meaning: Meaning) {
+        self.mentions.iter_mut().for_each(|mentions| mentions.push((span, meaning)));
+    }
+
+    /// Those that `lower` meets, in order of place. Its faults are dropped.
+    pub fn noting_mentions<T>(&mut self, lower: impl FnOnce(&mut Workspace) -> T) -> (T, Vec<Mention>) {
+        self.mentions = Some(Vec::new());
+        let lowered = lower(self);
+        let mut found = self.mentions.take().unwrap_or_default();
+        self.link_opened_files();
+        self.problems.clear();
+        found.retain(|(span, _)| !span.is_none());
+        for (_, meaning) in &mut found {
+            if let Meaning::Global(id) = meaning {
+                *id = self.table_behind(*id).unwrap_or(*id);
+            }
+        }
+        found.sort_by_key(|(span, _)| *span);
+        found.dedup();
+        (lowered, found)
+    }
+
+    /// `holes` are those in its prose.
+    pub fn mentions_in(&mut self, id: UnitId, holes: &[Cell]) -> Vec<Mention> {
+        let (unit, scope) = (self.unit(id), Scope::Unit(id));
+        let (source, statements, globals) =
+            (unit.source.clone(), unit.statements.clone(), unit.globals.clone());
+        let ((), mut found) = self.noting_mentions(|workspace| {
+            workspace.link(id);
+            for global in globals {
+                workspace.forget_code(global);
+                workspace.lower_global(global);
+            }
+            workspace.statements(scope, &source, &statements, Use::Discarded);
+            holes.iter().for_each(|hole| _ = workspace.hole(scope, &source, hole));
+        });
+        found.retain(|(span, _)| source.span(0..source.text.len()).contains(*span));
+        found
+    }
+
+    /// The printed table of which this is a link's view.
+    fn table_behind(&self, view: GlobalId) -> Option<GlobalId> {
+        let Scope::Unit(unit) = self.global(Some(view).filter(|id| id.library_entry().is_none())?).scope
+        else {
+            return None;
+        };
+        let ((index, ..), _) = self.unit(unit).views.iter().find(|(_, id)| **id == view)?;
+        let is_it = |id: &GlobalId| matches!(self.global(*id).origin, Origin::Printed(own) if own == *index);
+        self.unit(unit).globals.iter().copied().find(is_it)
+    }
+}
