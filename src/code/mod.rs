@@ -179,6 +179,8 @@ pub struct Block {
 #[derive(Debug)]
 pub enum Statement {
     Bind(usize, Node),
+    /// The name is read at most once, and only by arithmetic.
+    BindOperand(usize, Node),
     /// Evaluates, and does no more with the value.
     Force(Node),
     /// Evaluates, and walks the result of a lazy `f @ s`.

@@ -2,7 +2,7 @@
 
 use super::play::Take;
 use super::{Engine, Error, Value, request};
-use crate::code::{Function, GlobalId, Name};
+use crate::code::{Body, Function, GlobalId, Name, Node};
 use crate::diagnostic::Code;
 use crate::diagnostic::{Diagnostic, Remedy, excerpt};
 use crate::eval::{Machine, Outcome, SavedGlobals};
@@ -21,7 +21,7 @@ const ENTRY_NAME: &str = "<entry>";
 #[derive(Clone, Debug)]
 pub struct Expression {
     pub(super) code: Rc<Function>,
-    /// It is just a name. Dice that it holds are then rolled afresh.
+    /// It is just the name of a value. Dice that it holds are then rolled afresh.
     is_name: bool,
     /// As it was typed, or the table's name.
     pub(super) title: Name,
@@ -171,9 +171,10 @@ impl Engine {
             let code = self.workspace.expression(Scope::Session, file, &expr, Use::Shown);
             // Only a block's imports can have changed anything.
             self.settle().inspect_err(|_| self.workspace.roll_back())?;
+            let is_called = matches!(code.body, Body::Node(Node::Call(_)));
             Ok(Expression {
                 code,
-                is_name: matches!(expr.bare().kind, Kind::Name(_)),
+                is_name: matches!(expr.bare().kind, Kind::Name(_)) && !is_called,
                 title: file.text.trim().into(),
                 engine: self.interrupter(),
             })

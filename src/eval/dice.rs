@@ -60,6 +60,11 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn dice(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
+        if self.combines_parts()
+            && let Some(dice) = self.dice_in_parts(written, frame)?
+        {
+            return Ok(dice);
+        }
         let dice = self.formula(written, frame)?;
         Ok(self.dice_value(dice, written.span))
     }
@@ -87,18 +92,23 @@ impl Machine<'_> {
         let operands = match &*written.inputs {
             [] => SmallVec::new(),
             [DiceInput::Number(operand)] => SmallVec::from_buf([self.number(operand, frame)?]),
-            _ => return self.any_formula(written, frame),
+            _ => return self.formula_with(written, frame, |machine, operand| machine.number(operand, frame)),
         };
         Ok(Dice { shape: written.shape.clone(), operands })
     }
 
     #[inline(never)]
-    fn any_formula(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Dice> {
+    pub(super) fn formula_with(
+        &mut self,
+        written: &code::Dice,
+        frame: &Frame<'_>,
+        mut number: impl FnMut(&mut Machine, &Operand) -> Outcome<Number>,
+    ) -> Outcome<Dice> {
         let mut dice = Dice { shape: written.shape.clone(), operands: SmallVec::new() };
         let mut computed: Vec<(usize, Step)> = Vec::new();
         for (position, input) in written.inputs.iter().enumerate() {
             match input {
-                DiceInput::Number(operand) => dice.operands.push(self.number(operand, frame)?),
+                DiceInput::Number(operand) => dice.operands.push(number(self, operand)?),
                 DiceInput::Computed { pattern, count, sides } => {
                     let (count, sides) = (
                         self.number(count, frame)?,

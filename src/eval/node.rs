@@ -169,7 +169,12 @@ impl Machine<'_> {
         }
         for statement in &block.statements {
             match statement {
-                Statement::Bind(slot, node) => self.stack[frame.base + slot] = self.value(node, frame)?,
+                Statement::BindOperand(slot, node) if self.combines_parts() => {
+                    self.stack[frame.base + slot] = self.operand_for_later(node, frame)?
+                }
+                Statement::Bind(slot, node) | Statement::BindOperand(slot, node) => {
+                    self.stack[frame.base + slot] = self.value(node, frame)?
+                }
                 Statement::Force(node) => drop(self.eval(node, frame)?),
                 Statement::Run(operand) => {
                     let value = self.eval(&operand.node, frame)?;

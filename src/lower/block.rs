@@ -2,7 +2,7 @@
 
 use super::Import;
 use super::function::signature_of;
-use super::scope::Lowerer;
+use super::scope::{Local, Lowerer};
 use crate::code::{self, Node, Place};
 use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
@@ -121,6 +121,15 @@ impl Lowerer<'_> {
                     }
                     local += 1;
                 }
+            }
+        }
+        let first_slot = self.locals.get(first_local).map_or(0, |local| local.slot);
+        for line in &mut lines {
+            if let code::Statement::Bind(slot, node) = line
+                && let Local { uses: 1, uses_as_operand: 1, .. } =
+                    self.locals[first_local + *slot - first_slot]
+            {
+                *line = code::Statement::BindOperand(*slot, std::mem::take(node));
             }
         }
         self.warn_of_unused(first_local);

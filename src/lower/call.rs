@@ -82,7 +82,7 @@ impl Lowerer<'_> {
         let call = Call { callee: found.node, arguments: nodes.into(), options: options.into(), span };
         match open_ended || open.contains(&true) {
             true => Node::Partial(Box::new(Partial { call, open: open.into(), open_ended })),
-            false if self.is_reduction(entry, &call) => Node::Reduction(Box::new(call)),
+            false if self.is_reduction(entry, &call) => self.reduction(call, &arguments[0].value),
             false => Node::Call(Box::new(call)),
         }
     }

@@ -133,6 +133,11 @@ impl Lowerer<'_> {
         repeated: Repeated,
     ) -> Lowered {
         let [left, right] = sides.map(|side| self.lower(side, repeated));
+        for (side, lowered) in sides.into_iter().zip([&left, &right]) {
+            if let Lowered::Plain(node) = lowered {
+                self.note_operand(side, node);
+            }
+        }
         let step = match operator {
             Arithmetic::Add => Some(Step::Add),
             Arithmetic::Subtract => Some(Step::Sub),

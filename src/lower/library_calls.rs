@@ -21,12 +21,23 @@ fn repeated_argument(entry: &Entry) -> Option<usize> {
 }
 
 impl Lowerer<'_> {
-    /// Whether a call is one like `sum(times(n, f))` or `max(f @ s)`.
+    /// Whether a call is one like `sum(times(n, f))`, `max(f @ s)` or `sum(<a, b>)`.
     pub(super) fn is_reduction(&self, entry: Option<&Entry>, call: &Call) -> bool {
         let reduces = entry.is_some_and(|entry| {
             !entry.needs_prefix() && matches!(entry.name, "sum" | "product" | "min" | "max" | "length")
         });
-        reduces && call.options.is_empty() && matches!(&*call.arguments, [items] if items.stage().is_some())
+        let is_sum_of =
+            |items: &Node| matches!(items, Node::Vector(_)) && entry.is_some_and(|entry| entry.name == "sum");
+        reduces
+            && call.options.is_empty()
+            && matches!(&*call.arguments, [items] if items.stage().is_some() || is_sum_of(items))
+    }
+
+    pub(super) fn reduction(&mut self, call: Call, written: &Expr) -> Node {
+        if let (Kind::Vector(items), Node::Vector(nodes)) = (&written.bare().kind, &call.arguments[0]) {
+            items.iter().zip(nodes).for_each(|(item, node)| self.note_operand(item, node));
+        }
+        Node::Reduction(Box::new(call))
     }
 
     pub(super) fn positional(

@@ -4,6 +4,7 @@ use super::{Found, Options, Outer};
 use crate::code::{GlobalId, Keeps, Name, Node, Place, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
+use crate::syntax::ast::{Expr, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -21,6 +22,8 @@ pub struct Lowerer<'o> {
     pub(super) locals: Vec<Local>,
     innermost: FxHashMap<Name, usize>,
     pub(super) depth: usize,
+    /// The tables being lowered, which may work out a weight or total more than once.
+    pub(super) tables_open: usize,
     /// Counts uses of local names, to tell whether some code has any.
     pub(super) local_uses: usize,
     /// The names and calls, not yet lowered, whose values are thrown away.
@@ -48,6 +51,10 @@ pub struct Local {
     pub deferred: bool,
     pub signature: Option<Rc<Signature>>,
     pub used: bool,
+    /// How often it is named, and how many of those are operands that are read at most once.
+    pub uses: usize,
+    pub uses_as_operand: usize,
+    tables_open: usize,
     shadowed: Option<usize>,
 }
 
@@ -77,6 +84,7 @@ impl<'o> Lowerer<'o> {
             locals: Vec::new(),
             innermost: FxHashMap::default(),
             depth: 0,
+            tables_open: 0,
             local_uses: 0,
             discarded: FxHashSet::default(),
             tested_words: None,
@@ -108,6 +116,9 @@ impl<'o> Lowerer<'o> {
             deferred: false,
             signature: None,
             used: false,
+            uses: 0,
+            uses_as_operand: 0,
+            tables_open: self.tables_open,
             shadowed,
         });
         &mut self.locals[index]
@@ -134,6 +145,7 @@ impl<'o> Lowerer<'o> {
         // A function reaches itself through its call, whatever its slot holds.
         let own = self.frames.iter().rposition(|frame| frame.own == Some(index));
         local.used |= own.is_none();
+        local.uses += 1;
         let (home, mut place) =
             own.map_or((local.frame, Place::Local(local.slot)), |level| (level, Place::Own));
         for frame in &mut self.frames[home + 1..] {
@@ -147,6 +159,16 @@ impl<'o> Lowerer<'o> {
             Place::Local(slot) => Node::Local(slot),
             Place::Captured(slot) => Node::Captured(slot),
             Place::Own => Node::Own,
+        }
+    }
+
+    /// `node` is what `expr` was lowered to.
+    pub fn note_operand(&mut self, expr: &Expr, node: &Node) {
+        if let (Kind::Name(name), Node::Local(_)) = (&expr.bare().kind, node)
+            && let Some(index) = self.local(name)
+        {
+            let local = &mut self.locals[index];
+            local.uses_as_operand += usize::from(local.tables_open == self.tables_open);
         }
     }
 

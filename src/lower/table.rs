@@ -11,6 +11,7 @@ use crate::syntax::ast::{Binary, Expr, Kind, Part, Row, Table};
 impl Lowerer<'_> {
     pub fn table(&mut self, name: Option<Name>, span: Span, table: &Table) -> Box<code::Table> {
         let mut tested_words = Vec::new();
+        self.tables_open += 1;
         let (choice, written): (Choice, &[Row]) = match table {
             Table::Weighted(rows) => {
                 let choice;
@@ -27,6 +28,7 @@ impl Lowerer<'_> {
         {
             rows.extend(items.iter().map(|item| self.row(item, item.span)));
         }
+        self.tables_open -= 1;
         let has_fallback = written.last().is_some_and(|row| row.guards.is_empty());
         Box::new(code::Table {
             id: self.outer.fresh_id(),

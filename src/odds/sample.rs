@@ -10,6 +10,8 @@ use indexmap::IndexMap;
 use std::rc::Rc;
 
 const MOST_SAMPLES: u64 = 100_000;
+/// These give a margin of two percentage points, and more are not worth a long wait.
+const ENOUGH_SAMPLES: u64 = 2_500;
 const FEWEST_SAMPLES: u64 = 10;
 
 /// Half the width of a 95% confidence interval, at its widest.
@@ -23,8 +25,9 @@ pub fn sample(machine: &mut Machine, run: Run<'_>, wanted: Option<u64>) -> Outco
     let mut failures: IndexMap<(Span, String), (Fault, u64)> = IndexMap::new();
     let (began, most) = (machine.steps.taken(), wanted.unwrap_or(MOST_SAMPLES).max(1));
     let mut taken = 0;
+    let budget = |taken: u64| if taken < ENOUGH_SAMPLES { USUAL_BUDGET } else { USUAL_BUDGET / 4 };
     while taken < most
-        && (wanted.is_some() || taken < FEWEST_SAMPLES || machine.steps.taken() - began < USUAL_BUDGET)
+        && (wanted.is_some() || taken < FEWEST_SAMPLES || machine.steps.taken() - began < budget(taken))
     {
         machine.steps.progress = Some(Progress::Sampling { done: taken, of: most });
         machine.spend(4)?;

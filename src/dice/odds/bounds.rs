@@ -70,7 +70,7 @@ impl Dice {
 
     /// The distribution of one over a divisor, which must never be zero.
     pub fn inverse(&self, (steps, operands): Divisor, meter: &mut dyn Meter) -> Result<Part, OddsError> {
-        let inverse: Part = Part::of(steps, operands, FIRST_DEPTH, meter)?.reciprocal(meter)?;
+        let inverse: Part = Part::of(steps, operands, &[], FIRST_DEPTH, meter)?.reciprocal(meter)?;
         if inverse.undefined.is_zero() {
             return Ok(inverse);
         }

@@ -8,9 +8,10 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::formula::{Dice, Node, Operator, Step, fold};
 use crate::dice::term::Term;
 use crate::number::Number;
-use dashu_base::BitTest;
+use dashu_base::{BitTest, Gcd};
 use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// The exact odds of dice.
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl Dice {
     pub fn distribution(&self, tail_bits: u32, meter: &mut dyn Meter) -> Result<Distribution, OddsError> {
         let mut depth: i128 = FIRST_DEPTH;
         loop {
-            let part: Part = Part::of(self.shape.steps(), &self.operands, depth, meter)?;
+            let part: Part = Part::of(self.shape.steps(), &self.operands, &[], depth, meter)?;
             if let Some(distribution) = part.finished(tail_bits) {
                 return Ok(distribution);
             }
@@ -50,21 +51,45 @@ impl Dice {
             room(meter, depth as u128, 1)?;
         }
     }
+
+    /// The same, with any of `varying` in place of its operand, if every roll has an outcome in a list that ends.
+    pub fn whole_distribution(
+        &self,
+        varying: &[Option<Rc<Distribution>>],
+        meter: &mut dyn Meter,
+    ) -> Result<Option<Distribution>, OddsError> {
+        let part = Part::of(self.shape.steps(), &self.operands, varying, FIRST_DEPTH, meter)?;
+        Ok(Some(part)
+            .filter(|part| part.gap.is_none() && part.undefined.is_zero())
+            .and_then(|part| part.finished(0)))
+    }
 }
 
 impl Part {
     pub fn of(
         steps: &[Step],
         operands: &[Number],
+        varying: &[Option<Rc<Distribution>>],
         depth: i128,
         meter: &mut dyn Meter,
     ) -> Result<Part, OddsError> {
         // Parts that wait for their operator all take memory.
-        let mut held: u128 = 0;
+        let (mut held, mut varying): (u128, _) = (0, varying.iter());
         fold(steps, operands, |node: Node<Part>| {
             let part: Part = match node {
                 Node::Term(term) => Part::of_term(term, depth, meter)?,
-                Node::Operand(number) => Part::constant(number.clone()),
+                Node::Operand(number) => match varying.next().and_then(Option::as_deref) {
+                    Some(Distribution { outcomes, total, .. }) => {
+                        pass(meter, outcomes.len() as u128, words(total.bit_len()))?;
+                        Part {
+                            outcomes: outcomes.clone(),
+                            total: total.clone(),
+                            undefined: UBig::ZERO,
+                            gap: None,
+                        }
+                    }
+                    None => Part::constant(number.clone()),
+                },
                 Node::Neg(part) => {
                     held -= part.size();
                     part.combined(Operator::Mul, Part::constant(Number::Small(-1)), meter)?
@@ -169,28 +194,46 @@ impl Part {
         let total: UBig = &self.total * &other.total;
         let undefined: UBig = &total - (&self.total - &self.undefined) * (&other.total - &other.undefined);
         let gap: Option<Reach> = self.gap_with(&other, operator)?;
-        let outcomes: Vec<(Number, UBig)> = match (operator, self.dense_span(), other.dense_span()) {
-            (Operator::Add, Some(own), Some(others)) => {
-                listed(self.series(own, meter)?.times(&mut other.series(others, meter)?, meter)?)
+        let outcomes = match self.common_stride(&other).filter(|_| operator == Operator::Add) {
+            Some(stride) => {
+                let lowest = self.outcomes[0].0.add(&other.outcomes[0].0)?;
+                let sums =
+                    listed(self.series(stride, meter)?.times(&mut other.series(stride, meter)?, meter)?);
+                let total = |place: &Number| place.mul(&Number::Small(stride as i64))?.add(&lowest);
+                sums.into_iter()
+                    .map(|(place, weight)| Ok((total(&place)?, weight)))
+                    .collect::<Result<_, Diagnostic>>()?
             }
-            _ => self.paired(operator, &other, meter)?,
+            None => self.paired(operator, &other, meter)?,
         };
         Ok(Part { outcomes, total, undefined, gap })
     }
 
-    /// The lowest and highest outcomes, if all are whole and close together.
-    fn dense_span(&self) -> Option<(i64, i64)> {
-        let (low, high): (i64, i64) = (self.outcomes.first()?.0.small()?, self.outcomes.last()?.0.small()?);
-        let is_whole: bool = self.outcomes.iter().all(|(number, _)| number.is_integer());
-        (is_whole && high.abs_diff(low) < 16 * self.outcomes.len() as u64).then_some((low, high))
+    /// How far each outcome is above the lowest, if all are machine integers.
+    fn heights(&self) -> Option<Vec<u64>> {
+        let low = self.outcomes.first()?.0.small()?;
+        self.outcomes.iter().map(|(number, _)| Some(number.small()?.abs_diff(low))).collect()
     }
 
-    fn series(self, (low, high): (i64, i64), meter: &mut dyn Meter) -> Result<Series, OddsError> {
-        let mut weights: Vec<UBig> = vec![UBig::ZERO; pass(meter, u128::from(high.abs_diff(low)) + 1, 1)?];
-        for (number, weight) in self.outcomes {
-            weights[number.small().unwrap_or(low).abs_diff(low) as usize] = weight;
+    /// A step that reaches every outcome of both, if few enough of its steps would fall between them.
+    fn common_stride(&self, other: &Part) -> Option<u64> {
+        let (own, others) = (self.heights()?, other.heights()?);
+        let heights = own.iter().chain(&others).copied().filter(|&height| height > 0);
+        let stride = heights.reduce(Gcd::gcd).unwrap_or(1);
+        let steps = (own.last()? / stride).checked_add(others.last()? / stride)?;
+        let is_dense = steps < 16 * (own.len() + others.len()) as u64
+            || steps < own.len() as u64 * others.len() as u64 / 64;
+        (is_dense && i64::try_from(stride).is_ok()).then_some(stride)
+    }
+
+    fn series(self, stride: u64, meter: &mut dyn Meter) -> Result<Series, OddsError> {
+        let heights = self.heights().unwrap_or_default();
+        let mut weights =
+            vec![UBig::ZERO; pass(meter, u128::from(heights[heights.len() - 1] / stride) + 1, 1)?];
+        for (height, (_, weight)) in heights.into_iter().zip(self.outcomes) {
+            weights[(height / stride) as usize] = weight;
         }
-        Ok(Series::whole(low.into(), weights))
+        Ok(Series::whole(0, weights))
     }
 
     fn paired(

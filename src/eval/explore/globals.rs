@@ -21,6 +21,7 @@ pub struct World {
 impl Machine<'_> {
     /// Reads a global that is not known to be constant.
     pub fn explore_global(&mut self, id: GlobalId) -> Outcome<Value> {
+        self.check_not_spent(id)?;
         let is_waiting = matches!(self.memory.globals[id.0], Slot::Waiting);
         let explorer = self.explorer();
         let must_draw = is_waiting && explorer.learnt.random.contains(&id);

@@ -1,11 +1,13 @@
 //! The odds as a source of chance: the evaluator is run once for every way that its draws can fall.
 //!
 //! `paths` replays the draws in order. `reuse` works out a call's distribution once, so that
-//! recursion is not exponential. Where outcomes never end, this file goes round again, looking
+//! recursion is not exponential, and `parts` combines independent numbers. Where outcomes never end, this file goes round again, looking
 //! further each time, until what is unaccounted for is negligible.
 
 mod choose;
 mod globals;
+mod pace;
+mod parts;
 mod paths;
 mod reduction;
 mod reuse;
@@ -51,8 +53,8 @@ pub enum Signal {
     /// A reused call needs dice or a global that its caller must settle.
     OuterDice(Rc<DiceValue>),
     OuterGlobal(GlobalId),
-    /// A reused call gives back dice of its caller's that are yet to be rolled.
-    ReturnsOuterDice,
+    /// A reused call gives back dice of its caller's that are yet to be rolled, or a part gives no number.
+    MustBeInPlace,
     /// This path ends as these outcomes do.
     EndsAs(Rc<Tally>),
 }
@@ -77,6 +79,10 @@ struct Learnt {
     random: FxHashSet<GlobalId>,
     /// Rolled dice are rolled again or described, so they are more than their number.
     forms_matter: bool,
+    /// Functions, or with `None` the whole expression, whose paths are too many unless parts are combined.
+    in_parts: FxHashSet<Option<usize>>,
+    /// Globals that cannot be such a part.
+    read_twice: FxHashSet<GlobalId>,
 }
 
 #[derive(Default)]
@@ -87,7 +93,12 @@ pub struct Explorer {
     calls: IndexMap<Box<[u8]>, Call, FxBuildHasher>,
     endings: IndexMap<Box<[u8]>, Ending, FxBuildHasher>,
     world: globals::World,
+    pace: pace::Pace,
     totals: FxHashMap<Dice, Rc<choose::Totals>>,
+    /// The globals that have been parts on this path.
+    spent: Vec<GlobalId>,
+    /// One result, a count, and the total of that many.
+    last_sum: Option<(parts::Spread, usize, parts::Spread)>,
     /// A path is left unlisted past this many draws, or this many calls that each follow a draw.
     horizon: usize,
     /// Endless dice are followed until what is left is 2 to the minus this.
@@ -159,6 +170,9 @@ impl Machine<'_> {
         self.note_form_is_read()?;
         if let Some(outer) = self.explorer.as_mut().filter(|outer| outer.in_call() && !outer.quiet) {
             return Err(outer.stop_reusing());
+        }
+        if let Some(&id) = self.explorer.as_ref().and_then(|outer| outer.spent.first()) {
+            self.check_not_spent(id)?;
         }
         let (outer, mut learnt) = (self.explorer.take(), Learnt::default());
         let result = loop {

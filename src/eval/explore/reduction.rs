@@ -10,6 +10,8 @@ use crate::value::{Cursor, Value};
 use std::ops::RangeInclusive;
 
 const WORTH_SPLITTING: RangeInclusive<usize> = 2..=2_000;
+/// From this many alike, a sum is quicker by convolution.
+const LONG_SUM: usize = 24;
 
 /// The length of a vector or range that is worth taking an item at a time.
 fn splittable_length(items: &Value) -> Option<usize> {
@@ -54,6 +56,15 @@ impl Machine<'_> {
 
     fn reduce_in_parts(&mut self, call: &Call, frame: &Frame<'_>) -> Outcome<Value> {
         let reducer = self.eval(&call.callee, frame)?;
+        let is_sum = matches!(&reducer, Value::Closure(reducer) if reducer.code.name() == "sum");
+        if let Node::Vector(items) = &call.arguments[0] {
+            let items = if self.combines_parts() {
+                self.items_to_sum(items, frame)?
+            } else {
+                Value::vector(self.values(items, frame)?)
+            };
+            return self.call(&reducer, [items]);
+        }
         let (mut node, mut stages): (&Node, Vec<(&Node, bool, Value)>) = (&call.arguments[0], Vec::new());
         while let Some(Stage::Each { filters, function, items }) = node.stage() {
             stages.push((node, filters, self.eval(function, frame)?));
@@ -85,10 +96,19 @@ impl Machine<'_> {
             }
             return self.call(&reducer, [items]);
         };
+        let is_repeated_sum = is_sum && count.is_some() && stages.iter().all(|(_, filters, _)| !filters);
         let stages =
             stages.into_iter().rev().map(|(_, filters, function)| Value::vector([filters.into(), function]));
         let plan = Value::vector([reducer.clone(), count.is_some().into(), source].into_iter().chain(stages));
         let part = self.library_value(&REDUCE_PART)?;
+        if is_repeated_sum && (self.combines_parts() || length >= LONG_SUM && self.can_count_parts()) {
+            let one = [plan.clone(), Value::Int(1), Value::Int(1)];
+            let mut item =
+                |machine: &mut Machine| machine.call(&part, one.clone()).and_then(|only| machine.head(&only));
+            if let Some(total) = self.repeated_sum(&plan, length, &mut item)? {
+                return Ok(total);
+            }
+        }
         match self.call(&part, [plan, Value::Int(1), Value::count(length)])? {
             Value::Vector(result) if result.len() == 1 => Ok(result[0].clone()),
             nothing_passed => self.call(&reducer, [nothing_passed]),

@@ -9,7 +9,6 @@ use super::tally::{Counter, Ending, Tally, UNLISTED};
 use super::{Explorer, Signal};
 use crate::code::{Body, Function, GlobalId};
 use crate::diagnostic::Diagnostic;
-use crate::dice::Step;
 use crate::eval::call::invoke::Invocation;
 use crate::eval::operators::compare::write_bytes;
 use crate::eval::table::retry::unsatisfiable;
@@ -28,7 +27,7 @@ pub struct Call {
 }
 
 #[derive(Clone)]
-enum Verdict {
+pub enum Verdict {
     BeingCounted,
     Counted(Rc<Tally>),
     /// The caller makes this call itself.
@@ -109,7 +108,7 @@ impl Machine<'_> {
         // A loop that has drawn nothing goes on as a loop.
         let is_plain_loop = is_last && level.position == 0 && !has_unrolled && invocation.options.is_empty();
         if is_barred || !is_worth_it || is_plain_loop {
-            return Ok(None);
+            return self.spend(if is_plain_loop { 3 } else { 0 }).map(|()| None);
         }
         match self.tally_of(invocation, base)? {
             None => Ok(None),
@@ -144,6 +143,9 @@ impl Machine<'_> {
                 Verdict::BeingCounted => return Ok(Some(Tally::certain(self.explorer().same_as(call)))),
                 Verdict::InPlace => return Ok(None),
                 Verdict::RollFirst(index) => drop(self.dice_number(&unrolled[index])?),
+                Verdict::EvaluateFirst(id) if self.combines_parts() && self.is_lone_part(id) => {
+                    return Ok(None);
+                }
                 Verdict::EvaluateFirst(id) => drop(self.global(id, invocation.site)?),
             }
         }
@@ -186,17 +188,10 @@ impl Machine<'_> {
         base: usize,
         unrolled: &[Rc<DiceValue>],
     ) -> Outcome<Verdict> {
-        self.memory.epoch += 1;
         let (mut level, arguments) = (Level::default(), self.stack[base..].to_vec());
-        (level.epoch, level.call, level.function) =
-            (self.memory.epoch, Some(call), Some(invocation.closure.code.id));
-        let explorer = self.explorer();
-        level.draws_above = explorer.level().draws_above + usize::from(explorer.level().position > 0);
-        if level.draws_above > explorer.horizon {
-            return Err(explorer.past_horizon());
-        }
-        explorer.levels.push(level);
-        explorer.calls[call].verdict = Some(Verdict::BeingCounted);
+        (level.call, level.function) = (Some(call), Some(invocation.closure.code.id));
+        self.enter_level(level)?;
+        self.explorer().calls[call].verdict = Some(Verdict::BeingCounted);
         let counted = self.count_paths(|machine| {
             machine.explorer().level().entering = true;
             let base = machine.stack.len();
@@ -205,19 +200,10 @@ impl Machine<'_> {
             machine.value_ending(value)
         });
         let explorer = self.explorer();
-        let had_drawn = explorer.levels.pop().is_some_and(|level| level.position > 0);
         explorer.calls[call].verdict = None;
-        let verdict = match counted.map_err(|stop| *stop.0) {
+        let verdict = match explorer.leave_level(counted, unrolled)? {
             Ok(counter) => return Ok(Verdict::Counted(self.conclude(call, counter, invocation))),
-            Err(Reason::Signal(Signal::OuterGlobal(id))) if !had_drawn => Verdict::EvaluateFirst(id),
-            Err(Reason::Signal(Signal::OuterGlobal(_) | Signal::ReturnsOuterDice)) => Verdict::InPlace,
-            Err(Reason::Signal(Signal::OuterDice(dice))) => {
-                // Rolling dice that only some paths need is harmless, but doing so for many would multiply the paths.
-                let is_cheap = unrolled.len() <= 2 && !dice.dice.shape.steps().contains(&Step::Div);
-                let index = unrolled.iter().position(|other| Rc::ptr_eq(other, &dice));
-                index.filter(|_| !had_drawn || is_cheap).map_or(Verdict::InPlace, Verdict::RollFirst)
-            }
-            Err(other) => return Err(other.into()),
+            Err(verdict) => verdict,
         };
         explorer.calls[call].verdict = Some(verdict.clone());
         Ok(verdict)
@@ -242,7 +228,7 @@ impl Machine<'_> {
         self.explorer().record(call, tally)
     }
 
-    fn value_ending(&mut self, value: Value) -> Outcome<usize> {
+    pub(super) fn value_ending(&mut self, value: Value) -> Outcome<usize> {
         let explorer = self.explorer();
         let (mut key, level) = (Snapshot::new(explorer.learnt.forms_matter), explorer.level());
         if key.add(&value).is_none() || key.has_cells {
@@ -251,7 +237,7 @@ impl Machine<'_> {
             return Err(Signal::Restart.into());
         }
         if key.unrolled.iter().any(|dice| dice.epoch < level.epoch) {
-            return Err(Signal::ReturnsOuterDice.into());
+            return Err(Signal::MustBeInPlace.into());
         }
         let kept =
             || -> Value { if key.has_dice { copy(&value, 0, &mut Vec::new()) } else { value.clone() } };

@@ -64,7 +64,10 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn operand_number(&mut self, value: Value, operand: &Operand) -> Outcome<Number> {
-        self.number_of(&value).map_err(|stop| stop.at(operand.span))
+        match self.spread_for(&value) {
+            Some(spread) => self.draw_from(&spread),
+            None => self.number_of(&value).map_err(|stop| stop.at(operand.span)),
+        }
     }
 
     /// Large numbers cost more than their length to multiply, divide and show.
@@ -94,6 +97,11 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn any_arithmetic(&mut self, operator: Arithmetic, pair: &Pair, frame: &Frame<'_>) -> Outcome<Value> {
+        if self.combines_parts()
+            && let Some(result) = self.arithmetic_in_parts(operator, pair, frame)?
+        {
+            return Ok(result);
+        }
         let left = match self.value(&pair.left.node, frame)?.into_int() {
             Ok(left) => left,
             Err(left) => return self.mixed_arithmetic(operator, left, None, pair, frame),
@@ -110,7 +118,7 @@ impl Machine<'_> {
 
     /// Carries on from an operand or result that is no machine integer.
     #[inline(never)]
-    fn mixed_arithmetic(
+    pub(super) fn mixed_arithmetic(
         &mut self,
         operator: Arithmetic,
         left: Value,

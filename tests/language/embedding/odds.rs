@@ -109,3 +109,16 @@ fn a_files_names_are_fresh_for_each_outcome_and_typed_names_are_not() {
     assert_eq!(listing("typed + 0"), "2 1");
     assert_eq!(listing("typed"), "1 1/2, 2 1/2");
 }
+
+#[test]
+fn a_function_named_alone_keeps_the_roll_that_it_looked_at() {
+    let mut engine = tablescript::Engine::new();
+    engine.load_source("f.tbl", "f() :> (x := d6; ( (x > 3) : x ( ) : 9 ))").unwrap();
+    let expression = engine.prepare("f").unwrap().unwrap();
+    let odds = engine.odds(&expression, Default::default()).unwrap();
+    assert_eq!(
+        Vec::from_iter(odds.outcomes.iter().map(|chance| chance.value.to_string())),
+        ["4", "5", "6", "9"]
+    );
+    assert!(engine.batch(&expression).take(50).all(|roll| roll.unwrap().as_number().unwrap().to_f64() > 3.0));
+}

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod dice;
 mod odds;
+mod parts;
 mod programs;
 mod robustness;
 mod showing;
