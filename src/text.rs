@@ -134,6 +134,12 @@ impl Text {
         }
     }
 
+    /// The text, if it is one of the short ones that take no work to read.
+    #[inline(always)]
+    pub fn short(&self) -> Option<&str> {
+        if let Form::Inline(inline) = &self.form { Some(inline) } else { None }
+    }
+
     fn shared_str(&self) -> &str {
         match &self.form {
             Form::Inline(inline) => inline,

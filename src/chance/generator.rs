@@ -49,9 +49,13 @@ impl Generator {
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(count);
             let fraction = product as u64;
-            if fraction >= count || fraction >= count.wrapping_neg() % count {
-                return (product >> 64) as u64;
+            if fraction < count {
+                std::hint::cold_path();
+                if fraction < count.wrapping_neg() % count {
+                    continue;
+                }
             }
+            return (product >> 64) as u64;
         }
     }
 

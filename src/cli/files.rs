@@ -1,6 +1,7 @@
 //! Telling files from expressions among the operands.
 
 use super::failure::{Failure, Outcome};
+use super::named::{self, Named};
 use super::terminal::{Console, interrupt};
 use super::text::{excerpt, one_line};
 use clap::{Args, ValueHint};
@@ -19,6 +20,10 @@ pub struct Operands {
     /// Take tables from a file of any name, or from all the files in a folder
     #[arg(short, long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
+
+    /// Give a table's parameter a number or text, such as terrain=swamp, with no need for quotes
+    #[arg(long = "arg", value_name = "NAME=VALUE")]
+    named: Vec<Named>,
 }
 
 /// The operands of a command that takes only files.
@@ -109,7 +114,8 @@ impl Operands {
                 None => Ok(Subject::Entry(as_heading(text, engine).unwrap_or_else(|| text.to_owned()))),
             }
         };
-        expressions.into_iter().map(subject).collect()
+        let mut subjects = expressions.into_iter().map(subject).collect::<Outcome<Vec<Subject>>>()?;
+        named::apply(&self.named, &mut subjects, engine).map(|()| subjects)
     }
 }
 
@@ -139,6 +145,10 @@ fn as_heading(word: &str, engine: &mut Engine) -> Option<String> {
 
 /// The name of a library function that needs arguments, such as `data` or `rows`, cannot be rolled.
 fn is_bare_function(word: &str) -> bool {
+    // Reading the library's docs would be a third of the time of a small roll.
+    if !word.starts_with(char::is_alphabetic) || word.contains(['(', ' ']) || editor::is_dice(word) {
+        return false;
+    }
     let needs_arguments = |usage: &str| {
         usage
             .split([',', ')'])

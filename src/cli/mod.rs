@@ -13,6 +13,7 @@ mod formats;
 mod list;
 mod loader;
 mod lsp;
+mod named;
 mod odds;
 mod options;
 mod repl;
@@ -110,6 +111,9 @@ pub fn main() -> u8 {
         Ok(()) => 0,
         Err(failure) => {
             failure.report(&console);
+            if matches!(failure, Failure::Interrupted) {
+                terminal::interrupt::pass_on();
+            }
             failure.exit_code()
         }
     }

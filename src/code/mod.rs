@@ -9,6 +9,7 @@ mod table;
 pub use crate::syntax::ast::{Arithmetic, Binary, Comparison, Name, Unary};
 pub use globals::{Changes, Definitions, GlobalId, Keeps, Lease};
 pub use rows::{Row, RowText, Rows};
+pub use shortcuts::SimpleWeights;
 pub use stages::Stage;
 pub use table::{Choice, Key, Lookup, Printed, TABLE_OPTIONS, Table, TestedWords};
 

@@ -1,4 +1,4 @@
-//! Quicker forms of the commonest arithmetic and tests, which hold while a name is a machine integer.
+//! Quicker forms of the commonest arithmetic, tests and weights, which hold while a name is a machine integer.
 
 use super::{Arithmetic, Comparison, Node, Operand, Pair, Test, Within};
 
@@ -45,6 +45,50 @@ impl Within {
     #[inline(always)]
     pub fn holds(self, integer: i64) -> bool {
         integer.wrapping_sub(self.low) as u64 <= self.width
+    }
+}
+
+/// A few weights, each a small constant or a local name plus one.
+#[derive(Debug)]
+pub struct SimpleWeights {
+    /// The running sums of the constant ones. Places past the last row hold their total.
+    sums: [i32; SimpleWeights::MOST],
+    /// For each of the rest, its name's slot, what is added to that, and all bits set from its row on.
+    varying: Vec<(usize, i64, [i32; SimpleWeights::MOST])>,
+}
+
+impl SimpleWeights {
+    const MOST: usize = 8;
+    /// So that no sum overflows.
+    const LIMIT: i64 = 1 << 27;
+
+    pub fn of(weights: &[Operand]) -> Option<Box<SimpleWeights>> {
+        let mut simple = SimpleWeights { sums: [0; Self::MOST], varying: Vec::new() };
+        for (row, weight) in Some(weights).filter(|weights| weights.len() <= Self::MOST)?.iter().enumerate() {
+            let from_here = std::array::from_fn(|place| -i32::from(place >= row));
+            match weight.node {
+                Node::Int(small @ 0..Self::LIMIT) => {
+                    simple.sums[row..].iter_mut().for_each(|sum| *sum += small as i32)
+                }
+                Node::Local(slot) => simple.varying.push((slot, 0, from_here)),
+                Node::Offset { slot, by, .. } => simple.varying.push((slot, by, from_here)),
+                _ => return None,
+            }
+        }
+        Some(Box::new(simple))
+    }
+
+    /// The running sums, if each name holds a machine integer that gives a small weight.
+    #[inline(always)]
+    pub fn sums(&self, local: impl Fn(usize) -> Option<i64>) -> Option<[i32; SimpleWeights::MOST]> {
+        let mut sums = self.sums;
+        for (slot, by, from_here) in &self.varying {
+            let weight @ 0..Self::LIMIT = local(*slot)?.checked_add(*by)? else { return None };
+            for place in 0..Self::MOST {
+                sums[place] += weight as i32 & from_here[place];
+            }
+        }
+        Some(sums)
     }
 }
 

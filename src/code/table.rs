@@ -1,6 +1,6 @@
 //! Tables in the resolved tree, whether written in code or printed in a document.
 
-use super::{Name, Node, Operand, Rows};
+use super::{Name, Node, Operand, Rows, SimpleWeights};
 use crate::diagnostic::Diagnostic;
 use crate::document::PrintedTable;
 use crate::source::Span;
@@ -63,6 +63,7 @@ pub enum Choice {
     Weighted {
         weights: Vec<Operand>,
         closed: bool,
+        simple: Option<Box<SimpleWeights>>,
     },
     /// No rows of its own: the items of a collection.
     Items(Operand),
@@ -91,6 +92,12 @@ pub struct Key {
     pub value: Operand,
     /// Written `..n`.
     pub up_to: bool,
+}
+
+impl Choice {
+    pub fn weighted(weights: Vec<Operand>, closed: bool) -> Choice {
+        Choice::Weighted { simple: SimpleWeights::of(&weights), weights, closed }
+    }
 }
 
 impl Table {

@@ -79,14 +79,8 @@ fn relative(file: &Path, folder: &Path) -> PathBuf {
     let (Ok(file), Ok(folder)) = (std::path::absolute(file), std::path::absolute(folder.join("."))) else {
         return file.to_owned();
     };
-    let shared = file.components().zip(folder.components()).take_while(|(left, right)| left == right).count();
-    if shared == 0 || folder.components().skip(shared).any(|part| part == Component::ParentDir) {
-        return file;
-    }
-    folder
-        .components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(file.components().skip(shared))
-        .collect()
+    // No path leads to another drive, and a `..` may pass through a link.
+    let is_plain = file.components().next() == folder.components().next()
+        && !folder.components().any(|part| part == Component::ParentDir);
+    pathdiff::diff_paths(&file, &folder).filter(|_| is_plain).unwrap_or(file)
 }

@@ -2,7 +2,7 @@
 
 use super::journal::Undo;
 use super::{Frame, Machine, Outcome};
-use crate::code::{self, DiceInput, NoDice, Operand};
+use crate::code::{self, DiceInput, NoDice, Node, Operand};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dice::{Dice, Shape, Step};
 use crate::number::Number;
@@ -60,6 +60,51 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn dice(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
+        self.dice_here(written, frame)
+    }
+
+    /// `dice`, compiled into its caller.
+    #[inline(always)]
+    pub(super) fn dice_here(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
+        if self.journal.is_some() || self.is_watched || self.outside.is_seeded() {
+            return self.any_dice(written, frame);
+        }
+        let operand = match &*written.inputs {
+            [] => None,
+            [DiceInput::Number(operand)] => Some(match self.quick_int(&operand.node, frame) {
+                Some(small) => small,
+                None => match self.number(operand, frame)? {
+                    Number::Small(small) => small,
+                    big => {
+                        return Ok(self.dice_value(
+                            Dice { shape: written.shape.clone(), operands: [big].into() },
+                            written.span,
+                        ));
+                    }
+                },
+            }),
+            _ => return self.any_dice(written, frame),
+        };
+        Ok(self.recycled_dice(written, operand))
+    }
+
+    /// A constant, or a local name that holds a machine integer or the commonest dice, outside any trial or `with-seed`.
+    #[inline(always)]
+    fn quick_int(&mut self, node: &Node, frame: &Frame<'_>) -> Option<i64> {
+        let Node::Local(slot) = node else { return self.ready_int(node, frame) };
+        let Value::Dice(held) = &self.stack[frame.base + slot] else { return self.ready_int(node, frame) };
+        if let Some(number) = &*held.rolled.borrow() {
+            return number.small();
+        }
+        let (simple, bonus) = held.dice.simple().filter(|_| held.seed.is_none())?;
+        let total = simple.roll(self.outside.plain_generator(simple.count)?) + bonus;
+        held.set_number(Some(total));
+        self.steps.owe(simple.count);
+        Some(total)
+    }
+
+    #[inline(never)]
+    fn any_dice(&mut self, written: &code::Dice, frame: &Frame<'_>) -> Outcome<Value> {
         if self.combines_parts()
             && let Some(dice) = self.dice_in_parts(written, frame)?
         {
@@ -67,6 +112,34 @@ impl Machine<'_> {
         }
         let dice = self.formula(written, frame)?;
         Ok(self.dice_value(dice, written.span))
+    }
+
+    /// `dice`, in the allocation of earlier ones that nothing holds any more. Two are kept, as a loop hands one on to make the next.
+    #[inline(always)]
+    fn recycled_dice(&mut self, written: &code::Dice, operand: Option<i64>) -> Value {
+        self.outside.note_reliance();
+        self.spare_dice.swap(0, 1);
+        let (span, epoch) = (written.span, self.memory.epoch);
+        let is_like =
+            |spare: &&mut DiceValue| Rc::ptr_eq(&spare.dice.shape, &written.shape) && spare.span == span;
+        match self.spare_dice[0].as_mut().and_then(Rc::get_mut).filter(is_like) {
+            Some(spare) => {
+                if let ([Number::Small(old)], Some(new)) = (&mut spare.dice.operands[..], operand) {
+                    *old = new;
+                }
+                spare.epoch = epoch;
+                spare.set_number(None);
+            }
+            None => {
+                let dice = Dice {
+                    shape: written.shape.clone(),
+                    operands: operand.into_iter().map(Number::Small).collect(),
+                };
+                self.spare_dice[0] =
+                    Some(Rc::new(DiceValue { dice, rolled: RefCell::new(None), seed: None, span, epoch }));
+            }
+        }
+        self.spare_dice[0].clone().map_or(Value::Nothing, Value::Dice)
     }
 
     /// The number of dice that nothing else can see, which need not become a value first.

@@ -47,6 +47,12 @@ impl Steps {
         self.at_next_check.saturating_add_signed(-self.fuel)
     }
 
+    /// Counts work, and leaves it to the next step to notice a limit.
+    #[inline(always)]
+    pub fn owe(&mut self, steps: u64) {
+        self.fuel -= steps as i64;
+    }
+
     /// Makes the next step check the limits, after one of them has changed.
     fn check_soon(&mut self) {
         (self.at_next_check, self.fuel) = (self.taken(), 0);

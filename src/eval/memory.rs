@@ -82,6 +82,7 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
     pub(super) fn native(&mut self, entry: &Entry) -> Native {
         *self.natives[entry.number].get_or_insert_with(|| (self.find_native)(entry))
     }

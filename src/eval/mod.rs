@@ -36,7 +36,7 @@ pub use table::weights::Weights;
 use crate::code::{Definitions, Function};
 use crate::source::Span;
 use crate::text::Text;
-use crate::value::{Closure, Value};
+use crate::value::{Closure, DiceValue, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -83,6 +83,7 @@ pub struct Machine<'e> {
     /// The text so far of each string or printed line that is being put together, outermost first.
     unfinished_text: String,
     spare_text: Rc<Text>,
+    spare_dice: [Option<Rc<DiceValue>>; 2],
 
     /// While values are compared, the pairs of their parts that are known to be equal, by address.
     /// They are held so that no other value can take those addresses.
@@ -130,6 +131,7 @@ impl<'e> Machine<'e> {
             forcing: Vec::new(),
             unfinished_text: String::new(),
             spare_text: Text::new(""),
+            spare_dice: [None, None],
             found_equal: None,
             players: Vec::new(),
             explorer: None,

@@ -28,12 +28,13 @@ impl Machine<'_> {
             }
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
             Node::Call(call) => self.call_node(call, frame),
+            Node::Dice(dice) => self.dice(dice, frame),
             _ => self.eval(node, frame),
         }
     }
 
     #[inline(always)]
-    fn local_int(&self, slot: usize, frame: &Frame<'_>) -> Option<i64> {
+    pub(super) fn local_int(&self, slot: usize, frame: &Frame<'_>) -> Option<i64> {
         match self.stack.get(frame.base + slot) {
             Some(Value::Int(small)) => Some(*small),
             _ => None,

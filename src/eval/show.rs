@@ -42,13 +42,13 @@ fn not_text(value: &Value) -> Diagnostic {
 
 #[inline(always)]
 fn push_integer(out: &mut String, integer: i64) {
-    let digit = |digit: i64| -> char { char::from(b'0' | (digit as u8 & 15)) };
+    let digit = |digit: u8| -> char { char::from(b'0' | (digit & 15)) };
     // Most numbers in a game are this small, and two pushes cost less than one copy.
     match integer {
-        0..10 => out.push(digit(integer)),
+        0..10 => out.push(digit(integer as u8)),
         10..100 => {
-            out.push(digit(integer / 10));
-            out.push(digit(integer % 10));
+            out.push(digit(integer as u8 / 10));
+            out.push(digit(integer as u8 % 10));
         }
         _ => out.push_str(itoa::Buffer::new().format(integer)),
     }
@@ -153,6 +153,16 @@ impl Machine<'_> {
     /// Prints the values side by side, and then `end`.
     #[inline(always)]
     pub fn print(&mut self, values: &[Value], end: Option<char>) -> Outcome<()> {
+        if let ([Value::Text(text)], Some(end), "") = (values, end, &*self.unfinished_text)
+            && let Some(short) = text.short()
+        {
+            self.unfinished_text.push_str(short);
+            self.unfinished_text.push(end);
+            self.steps.owe(self.unfinished_text.len() as u64 / 32);
+            let written = self.write_unfinished_text(0);
+            self.unfinished_text.clear();
+            return written;
+        }
         let write = |machine: &mut Machine| -> Outcome<()> {
             for value in values {
                 match value {
@@ -160,7 +170,9 @@ impl Machine<'_> {
                     other => machine.shown(other).and_then(|text| machine.add_text(&text))?,
                 }
             }
-            end.into_iter().for_each(|end| machine.unfinished_text.push(end));
+            if let Some(end) = end {
+                machine.unfinished_text.push(end);
+            }
             Ok(())
         };
         self.with_text(write, |machine, start| machine.write_unfinished_text(start))
@@ -206,16 +218,18 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn add_parts(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<()> {
-        /// So short that the length can be checked once, at the end.
-        const SHORT_HOLE: usize = 64;
         for part in parts {
             match part {
                 Part::Text(text) => self.unfinished_text.push_str(text),
+                // So short that the length can be checked once, at the end.
                 Part::Hole(Operand { node: Node::Local(slot), .. })
                     if let Value::Text(text) = &self.stack[frame.base + slot]
-                        && text.bytes() <= SHORT_HOLE =>
+                        && let Some(short) = text.short() =>
                 {
-                    self.unfinished_text.push_str(text.as_str())
+                    self.unfinished_text.push_str(short)
+                }
+                Part::Hole(hole) if let Some(small) = self.ready_int(&hole.node, frame) => {
+                    push_integer(&mut self.unfinished_text, small)
                 }
                 Part::Hole(hole) => match self.value(&hole.node, frame)?.into_int() {
                     Ok(small) => push_integer(&mut self.unfinished_text, small),

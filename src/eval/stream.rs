@@ -124,6 +124,7 @@ impl Machine<'_> {
     }
 
     /// Lets go of a statement's value. A lazy `f @ s` is walked, or it would silently do nothing.
+    #[inline]
     pub fn discard(&mut self, value: Value) -> Outcome<()> {
         let Value::Stream(stream) = value else { return Ok(()) };
         if matches!(&*stream.link.borrow(), Link::Waiting(waiting) if matches!(waiting.0, Thunk::Map { walked: true, .. }))

@@ -25,7 +25,7 @@ impl Lowerer<'_> {
             self.faults.push(
                 warning
                     .at(Span::new(start, start + 2))
-                    .hint("to divide and round down, write `div`, as in `8d6 div 2`"),
+                    .hint("to divide and round down, write `floor(8d6 / 2)`"),
             );
         }
     }

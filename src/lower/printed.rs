@@ -110,7 +110,7 @@ impl Lowerer<'_> {
                         span: cell.span,
                     })
                     .collect();
-                Choice::Weighted { weights, closed: local_uses == self.local_uses }
+                Choice::weighted(weights, local_uses == self.local_uses)
             }
             Kind::Joint(columns) => Choice::Lookup(self.joint_lookup(columns, columns[0].span)),
             Kind::Equal => Choice::Equal,

@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         self.check_percentages(rows);
         let local_uses = self.local_uses;
         let weights = rows.iter().filter_map(|row| self.weight(row)).collect();
-        Choice::Weighted { weights, closed: local_uses == self.local_uses }
+        Choice::weighted(weights, local_uses == self.local_uses)
     }
 
     fn weight(&mut self, row: &Row) -> Option<Operand> {

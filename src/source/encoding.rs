@@ -1,7 +1,7 @@
 //! Bytes to text, and text back into the bytes that it came from.
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use similar::Algorithm;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 use std::borrow::Cow;
 use std::str::FromStr;
 
@@ -103,7 +103,10 @@ fn with_line_ends_of(old: &str, new: &str) -> String {
     let old_lines: Vec<&str> = lines.iter().map(|&(line, _)| line).collect();
     let new_lines: Vec<&str> = new.split('\n').collect();
     let mut text = String::with_capacity(new.len());
-    for change in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+    // `capture_diff` would compile every algorithm.
+    let mut changes = Compact::new(Replace::new(Capture::new()), &old_lines, &new_lines);
+    let Ok(()) = myers::diff(&mut changes, &old_lines, 0..old_lines.len(), &new_lines, 0..new_lines.len());
+    for change in changes.into_inner().into_inner().into_ops() {
         for (offset, line) in change.new_range().enumerate() {
             let kept = change.old_range().nth(offset).and_then(ending);
             text += new_lines[line];

@@ -25,4 +25,12 @@ impl DiceValue {
     pub fn number(&self) -> Option<Number> {
         self.rolled.borrow().clone()
     }
+
+    #[inline(always)]
+    pub fn set_number(&self, small: Option<i64>) {
+        match self.rolled.replace(small.map(Number::Small)) {
+            Some(Number::Big(old)) => drop(old),
+            owns_nothing => std::mem::forget(owns_nothing),
+        }
+    }
 }

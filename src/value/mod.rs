@@ -91,6 +91,8 @@ impl Value {
         fn drop_owner(_: Value) {}
         match self {
             Value::Nothing | Value::False | Value::True | Value::Int(_) => std::mem::forget(self),
+            Value::Text(text) => drop(text),
+            Value::Dice(dice) => drop(dice),
             _ => drop_owner(self),
         }
     }

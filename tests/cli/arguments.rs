@@ -33,3 +33,16 @@ fn a_missing_or_circular_file_is_bad_usage() {
     run("roll @lost").complains(2, &["lost"]);
     Folder::new().with("circle", "@circle").run("roll @circle").complains(2, &["circle"]);
 }
+
+#[test]
+fn an_argument_needs_no_quotes() {
+    let folder = Folder::new().with("t.tbl", "say(hour, land = \"hill\", luck = 0) :> <hour, land, luck>");
+    folder.run("roll t.tbl say --arg land=salt-marsh --arg hour=-2.5").prints("<-2.5, \"salt-marsh\", 0>\n");
+    folder.run("roll t.tbl say --arg hour=0412 --arg luck=true").prints("<\"0412\", \"hill\", true>\n");
+    folder.run("roll t.tbl 'say(3, where)' --arg where=fen").prints("<3, \"fen\", 0>\n");
+    let mistyped = folder.run("roll t.tbl say --arg hour=1 --arg lnad=fen");
+    assert!(
+        mistyped.code == Some(2) && mistyped.out.is_empty() && mistyped.err.contains("`lnad`"),
+        "{mistyped:?}"
+    );
+}

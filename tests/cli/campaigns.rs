@@ -185,3 +185,14 @@ fn a_kill_loses_at_most_one_entry() {
         assert!(page(&folder).starts_with("# The Marches\n\nWe meet on Fridays.\n"));
     }
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused_and_left_alone() {
+    let folder = Folder::new().with("game.tbl", "input(\"?\")");
+    for arguments in ["roll d6 --campaign huge.md", "run game.tbl --save huge.md", "fill huge.md"] {
+        std::fs::File::create(folder.path("huge.md")).unwrap().set_len(257 << 20).unwrap();
+        let refused = folder.run(arguments);
+        assert!(refused.code == Some(1) && refused.err.contains("256 MiB"), "{arguments}: {refused:?}");
+        assert_eq!(folder.path("huge.md").metadata().unwrap().len(), 257 << 20);
+    }
+}

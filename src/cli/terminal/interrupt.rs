@@ -11,8 +11,18 @@ static NEVER_EXITS: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn listen() {
     // Should this fail, Ctrl-C still ends the program in the system's own way.
-    let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), &EXITS_AT_ONCE);
+    let _ = match cfg!(unix) {
+        true => flag::register_conditional_default(SIGINT, &EXITS_AT_ONCE),
+        false => flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), &EXITS_AT_ONCE),
+    };
     let _ = flag::register(SIGINT, &PRESSED);
+}
+
+/// A Unix shell leaves a loop only if the program died of the signal. It reports the same status either way.
+pub fn pass_on() {
+    if cfg!(unix) && !NEVER_EXITS.load(SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+    }
 }
 
 /// Whether Ctrl-C ends the program while it waits to read or write. If not, it only stops the work in

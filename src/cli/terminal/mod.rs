@@ -56,7 +56,12 @@ impl Console {
 
     pub fn set_color(&self, when: When) {
         self.0.color.set(when);
-        self.0.palettes.set((when.palette(self.is_terminal()), when.palette(io::stderr().is_terminal())));
+        // The classic Windows console shows escape codes as they are until it is told not to.
+        let takes_codes = anstyle_query::windows::enable_ansi_colors() != Some(false);
+        let palette = |is_terminal: bool| {
+            when.palette(is_terminal && (takes_codes || std::env::var_os("TERM").is_some()))
+        };
+        self.0.palettes.set((palette(self.is_terminal()), palette(io::stderr().is_terminal())));
     }
 
     pub fn color(&self) -> When {
@@ -94,6 +99,7 @@ impl Console {
         if self.0.output.borrow_mut().push(text) { self.flush() } else { Ok(()) }
     }
 
+    #[inline]
     pub fn write_to(&self, channel: Channel, text: &str) -> io::Result<()> {
         if channel == Channel::Output {
             return self.write(text);

@@ -59,10 +59,16 @@ impl Simple {
     #[inline(always)]
     pub fn roll(&self, generator: &mut Generator) -> i64 {
         let (mut sum, mut lowest, mut highest): (u64, u64, u64) = (0, u64::MAX, 0);
-        for _ in 0..self.count {
-            let face: u64 = generator.below(self.sides);
-            (sum, lowest, highest) = (sum + face, lowest.min(face), highest.max(face));
+        // A copy can stay in registers.
+        let (mut own, mut left) = (generator.clone(), self.count);
+        while left > 0 {
+            let face: u64 = own.below(self.sides);
+            (sum, lowest, left) = (sum + face, lowest.min(face), left - 1);
+            if self.factors[2] != 0 {
+                highest = highest.max(face);
+            }
         }
+        *generator = own;
         let [of_sum, of_lowest, of_highest] = self.factors;
         self.least + of_sum * sum as i64 + of_lowest * lowest as i64 + of_highest * highest as i64
     }

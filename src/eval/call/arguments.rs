@@ -23,6 +23,7 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
+    #[inline(always)]
     pub fn new(code: &'a Function, site: Span) -> Arguments<'a> {
         Arguments { code, values: SmallVec::new(), site }
     }

@@ -1,7 +1,7 @@
 //! Running a function whose arguments are on the stack. A call in tail position takes over its caller's
 //! frame, so loops use no stack.
 
-use crate::code::{Body, Call, Function};
+use crate::code::{Body, Call, Function, Node};
 use crate::diagnostic::Diagnostic;
 use crate::eval::show::truth;
 use crate::eval::taping::{enter_call, given};
@@ -169,10 +169,22 @@ impl Machine<'_> {
     #[inline(always)]
     fn restart(&mut self, call: &Call, frame: &Frame<'_>) -> Outcome<()> {
         let (top, count) = (self.stack.len(), call.arguments.len());
-        self.push_all(&call.arguments, frame)?;
-        for slot in (frame.base..frame.base + count).rev() {
-            let argument = self.stack.pop().unwrap_or_default();
-            std::mem::replace(&mut self.stack[slot], argument).release();
+        if let [first, second] = &*call.arguments {
+            // A count and a result so far need not pass through the stack.
+            let first = self.value(first, frame)?;
+            let second = if let Node::Dice(dice) = second {
+                self.dice_here(dice, frame)
+            } else {
+                self.value(second, frame)
+            }?;
+            std::mem::replace(&mut self.stack[frame.base + 1], second).release();
+            std::mem::replace(&mut self.stack[frame.base], first).release();
+        } else {
+            self.push_all(&call.arguments, frame)?;
+            for slot in (frame.base..frame.base + count).rev() {
+                let argument = self.stack.pop().unwrap_or_default();
+                std::mem::replace(&mut self.stack[slot], argument).release();
+            }
         }
         if top > frame.base + count {
             self.stack[frame.base + count..].fill(Value::Nothing);
@@ -183,6 +195,45 @@ impl Machine<'_> {
     /// Puts a tail call's arguments in place of this frame.
     #[inline(never)]
     fn hand_over(
+        &mut self,
+        call: &Call,
+        frame: &Frame<'_>,
+        site: Span,
+        tested_at: Option<Span>,
+    ) -> Outcome<Value> {
+        if let Some(callee) = self.known_callee(call, frame)
+            && let Body::Native(entry) = callee.code.body
+            && callee.code.plain_arity.contains(&call.arguments.len())
+            && self.explorer.is_none()
+            && self.tape.is_none()
+            && tested_at.is_none()
+        {
+            return self.end_with_native(entry, &callee.code.clone(), call, frame, call.span.or(site));
+        }
+        self.hand_over_any(call, frame, site, tested_at)
+    }
+
+    /// A native has no use for a frame, so its arguments go straight to it.
+    #[inline(always)]
+    fn end_with_native(
+        &mut self,
+        entry: &Entry,
+        code: &Rc<Function>,
+        call: &Call,
+        frame: &Frame<'_>,
+        site: Span,
+    ) -> Outcome<Value> {
+        let mut arguments = Arguments::new(code, site);
+        for argument in &call.arguments {
+            arguments.values.push(self.value(argument, frame)?);
+        }
+        self.pop_to(frame.base);
+        let result = self.step().and_then(|()| self.memory.native(entry)(self, &mut arguments));
+        result.map_err(|stop| stop.through(code, site))
+    }
+
+    #[inline(never)]
+    fn hand_over_any(
         &mut self,
         call: &Call,
         frame: &Frame<'_>,

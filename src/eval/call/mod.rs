@@ -14,9 +14,12 @@ use std::rc::Rc;
 
 impl Machine<'_> {
     /// Calls any function or table.
+    #[inline]
     pub fn call(&mut self, callee: &Value, arguments: impl IntoIterator<Item = Value>) -> Outcome<Value> {
         let base = self.stack.len();
-        arguments.into_iter().for_each(|argument| self.stack.push(argument));
+        for argument in arguments {
+            self.stack.push(argument);
+        }
         match callee {
             Value::Closure(closure) => self.invoke(closure, Options::NONE, Span::NONE, base),
             _ => self.call_with(callee.clone(), base, Options::default(), Span::NONE),

@@ -44,7 +44,7 @@ pub struct Total {
 }
 
 impl Machine<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn roll_table(
         &mut self,
         table: &Table,
@@ -88,17 +88,31 @@ impl Machine<'_> {
     /// The usual roll, with no options or trace. It makes the same draws as `pick`.
     #[inline(always)]
     fn plain_row(&mut self, table: &Table, frame: &Frame<'_>) -> Outcome<usize> {
-        let drawn = match &table.choice {
+        match &table.choice {
             Choice::Equal if !table.rows.is_empty() => {
-                return Ok(self.draw_up_to(table.rows.len() as u64)? as usize - 1);
+                Ok(self.draw_up_to(table.rows.len() as u64)? as usize - 1)
             }
-            Choice::Weighted { weights, closed: false } => {
+            Choice::Weighted { weights, closed, simple: Some(simple) }
+                if table.tested_words.is_empty()
+                    && let Some(row) = self.quick_row(simple, frame) =>
+            {
+                self.steps.owe(if *closed { 0 } else { weights.len() as u64 / 4 });
+                Ok(row)
+            }
+            _ => self.weighed_row(table, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn weighed_row(&mut self, table: &Table, frame: &Frame<'_>) -> Outcome<usize> {
+        let drawn = match &table.choice {
+            Choice::Weighted { weights, closed: false, .. } => {
                 if !table.tested_words.is_empty() {
                     self.heed_near_misses(table, frame)?;
                 }
                 self.weigh(weights, frame, |machine, weights| machine.draw_row(weights))?
             }
-            Choice::Weighted { weights, closed: true } => {
+            Choice::Weighted { weights, closed: true, .. } => {
                 let weights = self.weights(table, weights, frame)?;
                 self.draw_row(&weights)?
             }

@@ -1,6 +1,6 @@
 //! Weights as running sums of whole numbers.
 
-use crate::code::Operand;
+use crate::code::{Operand, SimpleWeights};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Frame, Machine, Outcome};
 use crate::number::Number;
@@ -73,6 +73,19 @@ impl Weights {
 }
 
 impl Machine<'_> {
+    /// The draw of `draw_row`, if it needs nothing but the generator.
+    #[inline(always)]
+    pub(super) fn quick_row(&mut self, weights: &SimpleWeights, frame: &Frame<'_>) -> Option<usize> {
+        let sums = weights.sums(|slot| self.local_int(slot, frame))?;
+        let [.., total @ (1..)] = sums else { return None };
+        let below = self.plain_generator(1)?.below(total as u64) as i32;
+        let mut row = 0;
+        for sum in sums {
+            row += u32::from(sum <= below);
+        }
+        Some(row as usize)
+    }
+
     /// Evaluates the weights in order, and lends them to `then`.
     #[inline(always)]
     pub fn weigh<T>(

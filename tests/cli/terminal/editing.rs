@@ -87,7 +87,7 @@ fn ctrl_c_clears_the_line_and_on_an_empty_line_exits() {
     repl.until_prompt();
     assert_eq!(repl.enter("2"), "2");
     repl.press(CTRL_C);
-    assert_eq!(repl.end().0, 130);
+    assert_eq!(repl.end().0, -2);
 }
 
 #[test]

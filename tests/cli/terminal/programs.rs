@@ -49,11 +49,11 @@ fn ctrl_d_at_a_prompt_is_the_end_of_input() {
 }
 
 #[test]
-fn ctrl_c_at_a_prompt_exits_130() {
+fn ctrl_c_at_a_prompt_kills_it_as_a_shell_expects() {
     let folder = Folder::new();
     let mut game = game(&folder);
     game.press(CTRL_C);
-    assert_eq!(game.end().0, 130);
+    assert_eq!(game.end().0, -2);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn ctrl_c_stops_a_loop_whose_output_has_been_shown() {
     let mut screen = Screen::start(folder.command("loop.tbl"));
     screen.until("spinning");
     screen.press(CTRL_C);
-    assert_eq!(screen.end().0, 130);
+    assert_eq!(screen.end().0, -2);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn long_work_shows_progress_and_stops_on_ctrl_c() {
         let mut screen = Screen::start(command);
         screen.until("%");
         screen.press(CTRL_C);
-        assert_eq!(screen.end().0, 130, "{arguments}");
+        assert_eq!(screen.end().0, -2, "{arguments}");
     }
 }
 

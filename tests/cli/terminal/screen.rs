@@ -103,10 +103,14 @@ impl Screen {
     }
 
     /// The exit code, and the rest of what was shown with its escape codes.
+    /// A signal that it dies of is given as a negative code.
     pub fn end(mut self) -> (i32, String) {
         while self.read_more() {}
         match self.process.wait().expect("it ends") {
             WaitStatus::Exited(_, code) => (code, String::from_utf8_lossy(&self.unread).into_owned()),
+            WaitStatus::Signaled(_, signal, _) => {
+                (-(signal as i32), String::from_utf8_lossy(&self.unread).into_owned())
+            }
             other => panic!("it ended with {other:?}"),
         }
     }

@@ -1,0 +1,4 @@
+//! The cells of a workbook's sheets, through to rolls and odds.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tablescript_fuzz::use_sheets(bytes));

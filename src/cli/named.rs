@@ -1,0 +1,68 @@
+//! `--arg NAME=VALUE`, which needs no quotes in any shell.
+
+use super::failure::{Failure, Outcome};
+use super::files::Subject;
+use super::text::excerpt;
+use std::str::FromStr;
+use tablescript::editor::{self, Highlight};
+use tablescript::{Engine, Value};
+
+#[derive(Clone)]
+pub struct Named {
+    name: String,
+    /// The value, as code.
+    code: String,
+}
+
+impl FromStr for Named {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Named, String> {
+        let is_name = |name: &str| editor::defined_name(&format!("{name} := 0")) == Some(name);
+        let Some((name, value)) =
+            text.split_once('=').filter(|(name, value)| is_name(name) && !value.is_empty())
+        else {
+            return Err("it must be a name, `=` and a value, such as `terrain=swamp`".to_owned());
+        };
+        let digits = value.trim_start_matches(['-', '+']);
+        let is_padded =
+            digits.starts_with('0') && digits[1..].starts_with(|next: char| next.is_ascii_digit());
+        let is_number = !is_padded && editor::highlight(digits) == [(0..digits.len(), Highlight::Number)];
+        let code = match is_number || matches!(value, "true" | "false") {
+            true => value.trim_start_matches('+').to_owned(),
+            false => format!("{:?}", Value::from(value)),
+        };
+        Ok(Named { name: name.to_owned(), code })
+    }
+}
+
+/// Calls each subject that is just the name of a table or function, and defines the names that any other uses.
+pub fn apply(given: &[Named], subjects: &mut [Subject], engine: &mut Engine) -> Outcome {
+    let mut used: Vec<&str> = Vec::new();
+    for subject in subjects.iter_mut().filter(|_| !given.is_empty()) {
+        let (title, named) = (subject.title(), |name: &str| given.iter().rfind(|named| named.name == name));
+        let mut parameters = engine.parameters(&title);
+        if parameters.is_empty() {
+            let is_in_word = |letter: char| letter.is_alphanumeric() || "-_?".contains(letter);
+            for Named { name, code } in title.split(|letter| !is_in_word(letter)).filter_map(named) {
+                engine.eval(&format!("{name} := {code}"))?;
+                used.push(name);
+            }
+            continue;
+        }
+        while parameters.pop_if(|last| last.is_optional && named(&last.name).is_none()).is_some() {}
+        used.extend(parameters.iter().filter_map(|parameter| Some(named(&parameter.name)?.name.as_str())));
+        let arguments = parameters.into_iter().map(|parameter| match named(&parameter.name) {
+            Some(given) => given.code.clone(),
+            None => parameter.default.unwrap_or(parameter.name),
+        });
+        *subject = Subject::Entry(format!("{title}({})", arguments.collect::<Vec<String>>().join(", ")));
+    }
+    match given.iter().find(|named| !used.contains(&named.name.as_str())) {
+        Some(unused) => Err(Failure::usage(
+            format!("nothing here takes `{}`", excerpt(&unused.name)),
+            "name a table that has that parameter, or use the name in an expression; `tablescript list` shows the parameters",
+        )),
+        None => Ok(()),
+    }
+}
