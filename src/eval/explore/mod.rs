@@ -12,6 +12,7 @@ mod paths;
 mod reduction;
 mod reuse;
 pub(super) mod snapshot;
+mod spreads;
 mod tally;
 
 use super::{Fault, Machine, Outcome, Reason, Stop};
@@ -98,7 +99,7 @@ pub struct Explorer {
     /// The globals that have been parts on this path.
     spent: Vec<GlobalId>,
     /// One result, a count, and the total of that many.
-    last_sum: Option<(parts::Spread, usize, parts::Spread)>,
+    last_sum: Option<(spreads::Spread, usize, spreads::Spread)>,
     /// A path is left unlisted past this many draws, or this many calls that each follow a draw.
     horizon: usize,
     /// Endless dice are followed until what is left is 2 to the minus this.

@@ -1,8 +1,8 @@
 //! Replaying an evaluation until every path through its draws has been taken.
 
 use super::pace::Pace;
-use super::parts::{Finding, Spread};
 use super::reuse::Verdict;
+use super::spreads::{Finding, Spread};
 use super::tally::{Counter, Ending, Tally, UNLISTED};
 use super::{Explorer, Run, Signal, failure_of};
 use crate::diagnostic::Diagnostic;
