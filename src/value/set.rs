@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use indexmap::{IndexMap, IndexSet};
 use rpds::HashTrieMap;
 use rustc_hash::FxBuildHasher;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Bytes that are equal exactly when the values are.
@@ -17,8 +18,10 @@ pub type ByIdentity<T> = IndexMap<Identity, T, FxBuildHasher>;
 #[derive(Clone, Debug)]
 pub struct Set {
     pub members: Rc<Vector>,
-    /// Those that it was made with, whose serial numbers are their positions here.
-    first: Rc<IndexSet<Identity, FxBuildHasher>>,
+    /// The first `claimed` of these came before any change, and their serial numbers are their positions here.
+    /// As with a vector's buffer, the set that has them all may add one more.
+    first: Rc<RefCell<IndexSet<Identity, FxBuildHasher>>>,
+    claimed: usize,
     changes: Option<Changes>,
 }
 
@@ -49,7 +52,12 @@ impl Changes {
 impl Set {
     pub fn new(members: ByIdentity<Value>) -> Set {
         let (first, members): (IndexSet<Identity, FxBuildHasher>, Vec<Value>) = members.into_iter().unzip();
-        Set { members: Vector::new(members), first: Rc::new(first), changes: None }
+        Set {
+            claimed: first.len(),
+            members: Vector::new(members),
+            first: Rc::new(first.into()),
+            changes: None,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -58,7 +66,8 @@ impl Set {
 
     fn serial(&self, identity: &[u8]) -> Option<i64> {
         let changed = self.changes.as_ref().and_then(|changes| changes.serials.get(identity).copied());
-        changed.unwrap_or_else(|| self.first.get_index_of(identity).map(|index| index as i64))
+        let first = || self.first.borrow().get_index_of(identity).filter(|&index| index < self.claimed);
+        changed.unwrap_or_else(|| first().map(|index| index as i64))
     }
 
     /// From 0.
@@ -70,18 +79,19 @@ impl Set {
     }
 
     /// In the order of the members.
-    pub fn identities(&self) -> Vec<&Identity> {
-        let Some(changes) = &self.changes else { return self.first.iter().collect() };
-        let first =
-            (0..).zip(self.first.iter()).filter(|(_, identity)| !changes.serials.contains_key(*identity));
+    pub fn identities(&self) -> Vec<Identity> {
+        let shared = self.first.borrow();
+        let first = shared.iter().take(self.claimed);
+        let Some(changes) = &self.changes else { return first.cloned().collect() };
+        let first = (0..).zip(first).filter(|(_, identity)| !changes.serials.contains_key(*identity));
         let later = changes.serials.iter().filter_map(|(identity, serial)| Some(((*serial)?, identity)));
         let mut all: Vec<(i64, &Identity)> = first.chain(later).collect();
         all.sort_by_key(|(serial, _)| *serial);
-        all.into_iter().map(|(_, identity)| identity).collect()
+        all.into_iter().map(|(_, identity)| identity.clone()).collect()
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = (Identity, Value)> {
-        self.identities().into_iter().cloned().zip(self.members.iter().cloned())
+        self.identities().into_iter().zip(self.members.iter().cloned())
     }
 
     fn changes(&mut self) -> &mut Changes {
@@ -94,12 +104,18 @@ impl Set {
 
     /// Adds a member at the end, unless it is there already.
     pub fn push(&mut self, identity: Identity, member: Value) -> Result<(), Diagnostic> {
-        if self.serial(&identity).is_none() {
-            check_items(self.len() + 1)?;
+        if self.serial(&identity).is_some() {
+            return Ok(());
+        }
+        check_items(self.len() + 1)?;
+        if self.changes.is_none() && self.claimed == self.first.borrow().len() {
+            self.first.borrow_mut().insert(identity);
+            self.claimed += 1;
+        } else {
             let (count, changes) = (self.len(), self.changes());
             changes.serials.insert_mut(identity, Some(changes.lowest + (count + changes.gone.len()) as i64));
-            self.members = self.members.splice(count, 0, Some(member));
         }
+        self.members = self.members.push(member, self.changes.is_none());
         Ok(())
     }
 
@@ -158,13 +174,13 @@ impl Dictionary {
 
     /// A key that is there already keeps its place.
     pub fn put(&mut self, identity: Identity, key: Value, value: Value) -> Result<(), Diagnostic> {
-        let position = self.keys.position(&identity);
-        self.keys.push(identity, key)?;
-        self.values = self.values.splice(
-            position.unwrap_or(self.values.len()),
-            usize::from(position.is_some()),
-            Some(value),
-        );
+        self.values = match self.keys.position(&identity) {
+            Some(position) => self.values.splice(position, 1, Some(value)),
+            None => {
+                self.keys.push(identity, key)?;
+                self.values.push(value, self.keys.changes.is_none())
+            }
+        };
         Ok(())
     }
 
@@ -178,5 +194,43 @@ impl Dictionary {
 
     pub fn with_values(&self, values: impl IntoIterator<Item = Value>) -> Value {
         Value::Dictionary(Rc::new(Dictionary { keys: self.keys.clone(), values: Vector::new(values) }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chance::Generator;
+
+    #[test]
+    fn a_change_to_one_version_of_a_dictionary_leaves_every_other_alone() {
+        let identity = |key: i64| Identity::from(key.to_le_bytes());
+        let number = |value: &Value| value.clone().into_int().unwrap();
+        let mut generator = Generator::new(b"dictionary");
+        for _ in 0..30 {
+            let mut versions = vec![(Dictionary::new(ByIdentity::default()), IndexMap::<i64, i64>::new())];
+            for round in 0..120 {
+                let back = if generator.below(12) == 0 { generator.below(versions.len() as u64) } else { 0 };
+                let (mut dictionary, mut model) = versions[versions.len() - 1 - back as usize].clone();
+                let key = generator.below(100) as i64;
+                if generator.below(10) == 0 {
+                    assert_eq!(dictionary.remove(&identity(key)), model.shift_remove(&key).is_some());
+                } else {
+                    dictionary.put(identity(key), Value::Int(key), Value::Int(round)).unwrap();
+                    model.insert(key, round);
+                }
+                versions.push((dictionary, model));
+            }
+            for (dictionary, model) in versions {
+                assert!(
+                    dictionary.pairs().map(|(key, value)| (number(key), number(value))).eq(model.clone())
+                );
+                assert!(dictionary.keys.identities().into_iter().eq(model.keys().copied().map(identity)));
+                assert!(
+                    (0..100)
+                        .all(|key| dictionary.get(&identity(key)).map(number) == model.get(&key).copied())
+                );
+            }
+        }
     }
 }

@@ -177,26 +177,37 @@ impl Vector {
 
     pub fn append(self: &Rc<Vector>, item: Value) -> Result<Rc<Vector>, Diagnostic> {
         check_items(self.len() + 1)?;
-        Ok(match self.claim(Some(self.end), item) {
+        Ok(match self.claim(Some(self.end), item, self.len()) {
             Ok(()) => self.window(self.start, self.end + 1),
             Err(item) if self.tree.is_some() => self.splice(self.len(), 0, Some(item)),
             Err(item) => self.regrow(None, Some(item)),
         })
     }
 
+    /// `append` for a set or dictionary. It copies the whole only if `may_copy`, and then leaves room for half as many again.
+    pub(super) fn push(self: &Rc<Vector>, item: Value, may_copy: bool) -> Rc<Vector> {
+        match self.claim(Some(self.end), item, LEAF) {
+            Ok(()) => self.window(self.start, self.end + 1),
+            Err(item) if may_copy && self.tree.is_none() && self.end == self.slots().len() => {
+                self.regrow(None, Some(item))
+            }
+            Err(item) => self.splice(self.len(), 0, Some(item)),
+        }
+    }
+
     pub fn prepend(self: &Rc<Vector>, item: Value) -> Result<Rc<Vector>, Diagnostic> {
         check_items(self.len() + 1)?;
-        Ok(match self.claim(self.start.checked_sub(1), item) {
+        Ok(match self.claim(self.start.checked_sub(1), item, self.len()) {
             Ok(()) => self.window(self.start - 1, self.end),
             Err(item) if self.tree.is_some() => self.splice(0, 0, Some(item)),
             Err(item) => self.regrow(Some(item), None),
         })
     }
 
-    fn claim(&self, slot: Option<usize>, item: Value) -> Result<(), Value> {
+    fn claim(&self, slot: Option<usize>, item: Value, search: usize) -> Result<(), Value> {
         match (slot.and_then(|slot| self.slots().get(slot)), self.buffer()) {
             // An item that leads back to this buffer would keep it alive for ever.
-            (Some(slot), Some(buffer)) if slot.get().is_none() && !item.may_hold(buffer, self.len()) => {
+            (Some(slot), Some(buffer)) if slot.get().is_none() && !item.may_hold(buffer, search) => {
                 slot.set(item)
             }
             _ => Err(item),

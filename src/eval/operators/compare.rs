@@ -244,7 +244,7 @@ impl Machine<'_> {
                 let mut members = set.identities();
                 members.sort();
                 out.push(b'|');
-                out.extend(members.into_iter().flat_map(|member| member.iter()).chain(b">"));
+                out.extend(members.iter().flat_map(|member| member.iter()).chain(b">"));
             }
             Value::Record(record) => {
                 // Dice roll in the order written, though the fields are then sorted.
@@ -267,7 +267,7 @@ impl Machine<'_> {
                     .map(|value| self.settle(value.clone()))
                     .collect::<Outcome<Vec<Value>>>()?;
                 let mut entries: Vec<_> = dictionary.keys.identities().into_iter().zip(values).collect();
-                entries.sort_by_key(|(key, _)| *key);
+                entries.sort_by(|(left, _), (right, _)| left.cmp(right));
                 out.push(b'D');
                 for (key, value) in entries {
                     out.extend(key.iter());
