@@ -55,10 +55,13 @@ impl Grid {
         let mut warnings: Vec<Diagnostic> = Vec::new();
         for line in std::iter::once(&mut header).chain(&mut rows) {
             warnings.extend(line.fields.iter().skip(width).find(|field| !field.is_blank()).map(extra_cell));
-            for extra in line.fields.split_off(width.min(line.fields.len())) {
-                line.fields[width - 1] = line.fields[width - 1].joined(separator, &extra);
-            }
-            line.fields.resize_with(width, || Cell::blank(Span::new(line.span.end, line.span.end)));
+            let end = Span::new(line.span.end, line.span.end);
+            line.reshape(|fields| {
+                for extra in fields.split_off(width.min(fields.len())) {
+                    fields[width - 1] = fields[width - 1].joined(separator, &extra);
+                }
+                fields.resize_with(width, || Cell::blank(end));
+            });
         }
         let mut grid = Grid { span, header, rows, warnings, fault: None };
         grid.drop_blank_columns();
@@ -126,7 +129,7 @@ impl Grid {
         if is_used.contains(&true) && is_used.contains(&false) {
             for line in std::iter::once(&mut self.header).chain(&mut self.rows) {
                 let mut is_used = is_used.iter();
-                line.fields.retain(|_| is_used.next() == Some(&true));
+                line.reshape(|fields| fields.retain(|_| is_used.next() == Some(&true)));
             }
         }
     }

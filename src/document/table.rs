@@ -82,7 +82,8 @@ impl PrintedTable {
 #[derive(Clone, Debug)]
 pub struct Line {
     pub span: Span,
-    pub fields: Vec<Cell>,
+    /// Not a `Vec`, whose capacity would take room in each of a sheet's rows.
+    pub fields: Box<[Cell]>,
 }
 
 impl Line {
@@ -90,11 +91,21 @@ impl Line {
     pub fn of(fields: Vec<Cell>) -> Line {
         let spans = || fields.iter().map(|field| field.span);
         let start = spans().map(|span| span.start).min().unwrap_or(0);
-        Line { span: Span::new(start, spans().map(|span| span.end).max().unwrap_or(0)), fields }
+        Line {
+            span: Span::new(start, spans().map(|span| span.end).max().unwrap_or(0)),
+            fields: fields.into(),
+        }
     }
 
     pub fn blank(span: Span, width: usize) -> Line {
-        Line { span, fields: vec![Cell::blank(span); width] }
+        Line { span, fields: vec![Cell::blank(span); width].into() }
+    }
+
+    /// Adds or removes cells.
+    pub fn reshape(&mut self, change: impl FnOnce(&mut Vec<Cell>)) {
+        let mut fields = std::mem::take(&mut self.fields).into_vec();
+        change(&mut fields);
+        self.fields = fields.into();
     }
 
     pub fn filled(&self) -> usize {

@@ -45,7 +45,7 @@ impl PrintedTable {
             View::Row => {
                 let mut table = self.clone();
                 for (row, old) in table.rows.iter_mut().zip(&self.rows) {
-                    row.fields.push(side_by_side(old, self.results_in(old)));
+                    row.reshape(|fields| fields.push(side_by_side(old, self.results_in(old))));
                 }
                 table.columns.push("row".to_owned());
                 PrintedTable { results: vec![self.columns.len()], ..table }

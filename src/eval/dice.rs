@@ -124,7 +124,7 @@ impl Machine<'_> {
             |spare: &&mut DiceValue| Rc::ptr_eq(&spare.dice.shape, &written.shape) && spare.span == span;
         match self.spare_dice[0].as_mut().and_then(Rc::get_mut).filter(is_like) {
             Some(spare) => {
-                if let ([Number::Small(old)], Some(new)) = (&mut spare.dice.operands[..], operand) {
+                if let ([Number::Small(old)], Some(new)) = (&mut *spare.dice.operands, operand) {
                     *old = new;
                 }
                 spare.epoch = epoch;
@@ -139,7 +139,7 @@ impl Machine<'_> {
                     Some(Rc::new(DiceValue { dice, rolled: RefCell::new(None), seed: None, span, epoch }));
             }
         }
-        self.spare_dice[0].clone().map_or(Value::Nothing, Value::Dice)
+        self.spare_dice[0].clone().map(Value::Dice).unwrap_or_default()
     }
 
     /// The number of dice that nothing else can see, which need not become a value first.

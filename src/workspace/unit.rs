@@ -172,6 +172,7 @@ impl Workspace {
     fn declare_printed(&mut self, unit: &mut Unit, scope: Scope) {
         let (mut outlines, first) = (std::mem::take(&mut unit.outlines), unit.globals.len());
         outlines.iter_mut().for_each(add_name_past_library);
+        unit.names.reserve(outlines.iter().map(|outline| outline.names.len()).sum());
         for (index, outline) in outlines.iter().enumerate() {
             let id = self.add_global(outline.names[0].0.clone(), outline.span, scope, Origin::Printed(index));
             unit.globals.push(id);

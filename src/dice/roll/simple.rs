@@ -63,10 +63,7 @@ impl Simple {
         let (mut own, mut left) = (generator.clone(), self.count);
         while left > 0 {
             let face: u64 = own.below(self.sides);
-            (sum, lowest, left) = (sum + face, lowest.min(face), left - 1);
-            if self.factors[2] != 0 {
-                highest = highest.max(face);
-            }
+            (sum, lowest, highest, left) = (sum + face, lowest.min(face), highest.max(face), left - 1);
         }
         *generator = own;
         let [of_sum, of_lowest, of_highest] = self.factors;

@@ -92,7 +92,7 @@ fn two_ways(grid: &Grid, headers: &[Header], context: &Context) -> Option<Joint>
     let cells = grid.rows.iter().flat_map(|row| {
         let line = |(key, cell): (&Cell, &Cell)| Line {
             span: cell.span,
-            fields: vec![row.fields[0].clone(), key.clone(), cell.clone()],
+            fields: [row.fields[0].clone(), key.clone(), cell.clone()].into(),
         };
         top.iter().zip(&row.fields[1..]).map(line).collect::<Vec<Line>>()
     });

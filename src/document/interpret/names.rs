@@ -10,6 +10,8 @@ use crate::source::{SourceFile, Span, slug};
 use ecow::EcoString;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::cell::LazyCell;
+use std::ops::Deref;
 use std::rc::Rc;
 
 type Names = Vec<(Rc<str>, Standing)>;
@@ -46,9 +48,10 @@ impl Claims {
 
 /// Names the tables of each standing in turn, so that none disturbs the names of a better one.
 pub fn assign(found: &[Part], file: &SourceFile, stem: &str) -> Vec<Outline> {
-    let file_title: Rc<Title> = Rc::new(Title::new(stem));
+    let file_title = LazyCell::new(|| Rc::new(Title::new(stem)));
     let mut seen: FxHashMap<*const Title, usize> = FxHashMap::default();
     let (mut names, mut claims) = (vec![Names::new(); found.len()], Claims::default());
+    claims.0.reserve(found.len() * 2);
     let labels: Vec<Option<Rc<str>>> = found.iter().map(|part| label(part, file)).collect();
     for standing in [Standing::Established, Standing::Newer, Standing::Incidental] {
         let own = || (0..found.len()).filter(move |&table| found[table].standing == standing);
@@ -100,7 +103,7 @@ pub fn of_whole_file(file: &SourceFile, stem: &str, span: Span) -> Outline {
 /// `seen` counts the tables so far under each title.
 fn names_from(
     context: &Context,
-    file_title: &Rc<Title>,
+    file_title: &impl Deref<Target = Rc<Title>>,
     seen: &mut FxHashMap<*const Title, usize>,
 ) -> Vec<String> {
     let mut numbered = |title: &Rc<Title>, name: &str| -> String {
@@ -167,9 +170,9 @@ fn label(part: &Part, file: &SourceFile) -> Option<Rc<str>> {
     name.map(|name| typeable(name).into())
 }
 
-fn titles(context: &Context, file_title: &Rc<Title>) -> Vec<EcoString> {
+fn titles(context: &Context, file_title: &impl Deref<Target = Rc<Title>>) -> Vec<EcoString> {
     let mut titles: IndexSet<&str, FxBuildHasher> = IndexSet::default();
-    for title in context.caption.iter().chain([context.headings.first().unwrap_or(file_title)]) {
+    for title in context.caption.iter().chain([context.headings.first().unwrap_or_else(|| file_title)]) {
         for text in [&title.text, &title.without_dice] {
             let unlabelled: Option<&str> =
                 text.strip_prefix("Table").filter(|rest| rest.starts_with([':', '-']));

@@ -36,7 +36,10 @@ pub fn totals(die: &Die, count: usize) -> Option<Vec<i64>> {
 
 /// The header of a table whose die is stated above it.
 pub fn header(die: &Die, title: &str, span: Span) -> Line {
-    Line { span, fields: vec![Cell::plain(span, &die.with_parameters(&die.dice)), Cell::plain(span, title)] }
+    Line {
+        span,
+        fields: [Cell::plain(span, &die.with_parameters(&die.dice)), Cell::plain(span, title)].into(),
+    }
 }
 
 pub fn numbered(totals: Vec<i64>, results: impl Iterator<Item = Cell>) -> Vec<Line> {

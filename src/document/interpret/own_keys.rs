@@ -38,8 +38,8 @@ pub fn split(grid: &mut Grid, takes_numbers: bool) -> bool {
     let Some(rows) = rows else { return false };
     let title = grid.header.fields[0].clone();
     grid.header.fields = match is_stated {
-        true => vec![title.clone(), Cell::blank(title.span)],
-        false => vec![Cell::blank(title.span), title],
+        true => [title.clone(), Cell::blank(title.span)].into(),
+        false => [Cell::blank(title.span), title].into(),
     };
     grid.rows = rows;
     true
@@ -62,6 +62,6 @@ fn row(cell: &Cell, marks: &[&str]) -> Option<Line> {
     };
     let ends_key = |&(at, mark): &(usize, &str)| is_key(&near[..at]) && !is_in_number(at, mark);
     let (end, mark) = marks.iter().find_map(|mark| near.rmatch_indices(mark).find(ends_key))?;
-    let fields = vec![Cell::plain(cell.span, &near[..end]), cell.without_start(end + mark.len())?];
+    let fields = [Cell::plain(cell.span, &near[..end]), cell.without_start(end + mark.len())?].into();
     Some(Line { span: cell.span, fields })
 }

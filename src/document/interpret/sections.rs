@@ -100,7 +100,7 @@ fn find_header(grid: &mut Grid, file: &SourceFile, context: &mut Context) {
                 .is_some_and(|key| key <= 1 || grid.width() > 2);
         if names_columns {
             let names = grid.rows.remove(0).fields.into_iter().skip(1);
-            grid.header.fields.splice(1.., names);
+            grid.header.reshape(|fields| drop(fields.splice(1.., names)));
             return;
         }
         corner.is_only_rolled() && has_keys_below && is_title && grid.width() > 1

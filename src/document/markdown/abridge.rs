@@ -15,9 +15,11 @@ pub struct Abridged {
 
 impl Abridged {
     pub fn new(text: &str) -> Abridged {
-        let mut abridged = Abridged { text: String::new(), shifts: Vec::new() };
+        let cuts = needless_parts(text);
+        let mut abridged =
+            Abridged { text: String::with_capacity(text.len()), shifts: Vec::with_capacity(cuts.len()) };
         let mut done = 0;
-        for cut in needless_parts(text) {
+        for cut in cuts {
             abridged.text += &text[done..cut.start];
             abridged.shifts.push((abridged.text.len(), cut.end - abridged.text.len()));
             done = cut.end;
@@ -48,7 +50,7 @@ fn needless_parts(note: &str) -> Vec<Range<usize>> {
     let line = |bytes: &Range<usize>| -> &[u8] { &text[bytes.clone()] };
     let (mut cuts, mut first) = (Vec::new(), 0);
     while first < lines.len() {
-        let end = first + lines[first..].iter().take_while(|bytes| line(bytes).starts_with(b"|")).count();
+        let end = first + lines[first..].iter().take_while(|bytes| matches!(line(bytes), [b'|', ..])).count();
         // A table may carry on past a blank or broken line.
         let mut near = lines[first.saturating_sub(2)..first].iter().chain(lines[end..].iter().take(2));
         if let [header, rule, rows @ ..] = &lines[first..end]
@@ -100,8 +102,8 @@ fn is_plain_row(row: &[u8]) -> bool {
     }
     let after_key = after_number(row[1..].trim_ascii_start())
         .and_then(|rest| rest.strip_prefix(b"-").map_or(Some(rest), after_number));
-    after_key.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"|"))
-        && row.trim_ascii_end().ends_with(b"|")
+    after_key.is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'|', ..]))
+        && matches!(row.trim_ascii_end(), [.., b'|'])
 }
 
 /// It is no caption, and has no dice, id, row or link label.

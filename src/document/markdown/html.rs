@@ -158,7 +158,8 @@ fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Gri
     // HTML shows every cell, so the widest row sets the width.
     let mut header: Line =
         if has_header && !lines.is_empty() { lines.remove(0) } else { Line::blank(span, 1) };
-    header.fields.resize(widest, Cell::blank(header.span));
+    let blank = Cell::blank(header.span);
+    header.reshape(|fields| fields.resize(widest, blank));
     if has_two_headers
         && lines.first().is_some_and(|lower| lower.fields.iter().all(|field| field.number().is_none()))
     {

@@ -173,7 +173,7 @@ fn split_percentages(grid: &mut Grid) -> bool {
     };
     let is_whole = (shares.iter().sum::<f64>() - 100.0).abs() <= 1.0;
     if is_whole {
-        grid.header.fields = vec![Cell::plain(grid.header.span, "Weight"), Cell::blank(grid.header.span)];
+        grid.header.fields = [Cell::plain(grid.header.span, "Weight"), Cell::blank(grid.header.span)].into();
         grid.rows = rows;
     }
     is_whole

@@ -108,6 +108,10 @@ struct Walker<'a> {
 impl<'a> Walker<'a> {
     /// Reads what starts on `line`, and gives the place to carry on from.
     fn read(&mut self, line: TextLine<'a>, landmark: Option<Landmark>) -> usize {
+        if line.text.is_empty() && landmark.is_none() {
+            self.paragraph_ended = true;
+            return line.next;
+        }
         let text: &'a str = &self.file.text;
         if let Some(end) = self.read_unmarked(line, landmark.as_ref()) {
             return end;
