@@ -21,7 +21,7 @@ fn edited(number: usize) -> String {
 /// The time within which three edits in four bring their diagnostics, and the peak memory in bytes.
 fn session(others: usize, edits: usize) -> Result<(Duration, u64), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
-    for (name, text) in notes(others).into_iter().chain([("edited.md".to_owned(), edited(1))]) {
+    for (name, text) in notes(others).chain([("edited.md".to_owned(), edited(1))]) {
         std::fs::write(folder.path().join(name), text)?;
     }
     let mut client = Client::start(folder.path(), serde_json::json!({}));

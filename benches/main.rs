@@ -13,6 +13,8 @@ use wait4::{ResUse, Wait4};
 use workloads::Workload;
 
 const RUNS: usize = 7;
+/// A child's peak memory is never less than its parent's was, so a copy of this program writes the large files.
+const WRITE_FILES_OF: &str = "TABLESCRIPT_BENCH_FILES";
 
 struct Usage {
     cpu: Duration,
@@ -20,6 +22,10 @@ struct Usage {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if let Ok(name) = std::env::var(WRITE_FILES_OF) {
+        let workload = workloads::all().into_iter().find(|workload| workload.name == name).ok_or(name)?;
+        return Ok((workload.files)().into_iter().try_for_each(|(name, text)| std::fs::write(name, text))?);
+    }
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     println!("| Workload | CPU time | Peak memory | Time beside another program |\n|---|--:|--:|---|");
     for workload in workloads::all() {
@@ -36,8 +42,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// The cells of a workload's row. Each run of its peer follows one of ours, as a machine's speed drifts.
 fn measure(workload: &Workload) -> Result<String, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
-    for (name, text) in (workload.files)() {
-        std::fs::write(folder.path().join(name), text)?;
+    let mut writer = Command::new(std::env::current_exe()?);
+    if !writer.env(WRITE_FILES_OF, workload.name).current_dir(folder.path()).status()?.success() {
+        return Err(format!("the files for {} could not be written", workload.name).into());
     }
     let peers: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
     let (mut runs, mut ratios): (Vec<Usage>, Vec<f64>) = Default::default();

@@ -56,8 +56,8 @@ pub fn all() -> Vec<Workload> {
         on(Vec::new, "odds of `100d20h50`", &["odds", "--exact", "100d20h50"]).beside_icepool("keep"),
         on(Vec::new, "odds of `250d6`", &["odds", "--exact", "250d6"]).beside_icepool("sum"),
         on(Vec::new, "odds of `1000d6`", &["odds", "--exact", "1000d6"]),
-        on(|| notes(1_000), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
-        on(|| notes(10_000), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
+        on(|| notes(1_000).collect(), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
+        on(|| notes(10_000).collect(), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
         on(
             long_campaign,
             "a change to a campaign of 50,000 entries",
@@ -84,7 +84,7 @@ fn long_campaign() -> Files {
 }
 
 /// Notes of about 3 kB, each with prose and three tables of twenty rows.
-pub fn notes(count: usize) -> Files {
+pub fn notes(count: usize) -> impl Iterator<Item = (String, String)> {
     let note = |number: usize| -> String {
         let prose: String =
             "The road bends *east* here, past a [ruined mill](mill.md) and its pond. ".repeat(4);
@@ -94,7 +94,7 @@ pub fn notes(count: usize) -> Files {
             |topic: &str| format!("## {topic} {number}\n\n{prose}\n\n| d20 | Result |\n|---|---|\n{rows}\n");
         format!("# Region {number}\n\n{}", ["Weather", "Travellers", "Finds"].map(table).concat())
     };
-    (0..count).map(|number| (format!("region-{number}.md"), note(number))).collect()
+    (0..count).map(move |number| (format!("region-{number}.md"), note(number)))
 }
 
 fn long_sheet(rows: usize) -> Files {
