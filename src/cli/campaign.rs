@@ -1,10 +1,10 @@
 //! `--campaign`: the file, which an editor or another tablescript may change at any time.
 
 use super::failure::{Failure, Outcome};
-use super::files;
 use super::terminal::{Console, interrupt};
 use super::text::excerpt;
 use super::user_file::{Locked, UserFile, Written, cannot_write};
+use super::words::files;
 use clap::Args;
 use same_file::Handle;
 use std::io;

@@ -1,11 +1,11 @@
 //! `tablescript check`
 
 use super::failure::{FAILED, Failure, Outcome};
-use super::files::Paths;
 use super::formats::json::Object;
 use super::options::EngineOptions;
 use super::terminal::{Console, interrupt, severity_name};
 use super::text::counted;
+use super::words::files::Paths;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use std::path::{Path, PathBuf};

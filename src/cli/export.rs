@@ -1,9 +1,9 @@
 //! `tablescript export`
 
 use super::failure::{Failure, Outcome};
-use super::files::{self, Operands};
 use super::options::EngineOptions;
 use super::terminal::Console;
+use super::words::files::{self, Operands};
 use clap::{Args, ValueEnum};
 
 pub const EXAMPLES: &str = "\

@@ -2,11 +2,11 @@
 
 use super::campaign::CampaignOptions;
 use super::failure::{Failure, Outcome};
-use super::files;
 use super::options::{self, DiceOptions, EngineOptions};
 use super::terminal::{Channel, Console};
 use super::text::excerpt;
 use super::user_file::{UserFile, Written};
+use super::words::files;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use tablescript::Engine;

@@ -1,12 +1,12 @@
 //! `tablescript list`
 
 use super::failure::{Failure, Outcome};
-use super::files::{self, Paths};
 use super::formats::json::Object;
 use super::formats::{Cell, Format, Grid};
 use super::options::EngineOptions;
 use super::terminal::{Channel, Console, Palette, interrupt, style};
 use super::text::{counted, excerpt, padding, shorten, visible};
+use super::words::files::{self, Paths};
 use clap::Args;
 use tablescript::{Engine, Severity, TableInfo};
 use unicode_width::UnicodeWidthStr;

@@ -1,19 +1,15 @@
 //! The command line: a module for each command, and what they share.
 
-mod argfile;
-mod argv;
 mod campaign;
 mod check;
 mod completions;
 mod export;
 mod failure;
-mod files;
 mod fill;
 mod formats;
 mod list;
 mod loader;
 mod lsp;
-mod named;
 mod odds;
 mod options;
 mod repl;
@@ -23,12 +19,14 @@ mod share;
 mod terminal;
 mod text;
 mod user_file;
+mod words;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{Failure, Outcome};
 use std::ffi::OsString;
 use tablescript::Encoding;
 use terminal::{Console, When};
+use words::argv;
 
 const EXAMPLES: &str = "\
 Examples:

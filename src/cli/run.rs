@@ -1,11 +1,11 @@
 //! `tablescript run`
 
 use super::failure::{Failure, Outcome};
-use super::files::shell_word;
 use super::options::{self, DiceOptions, EngineOptions};
 use super::terminal::{Channel, Console};
 use super::text::{counted, excerpt};
 use super::user_file::{UserFile, Written};
+use super::words::files::shell_word;
 use clap::Args;
 use std::cell::Cell;
 use std::io;

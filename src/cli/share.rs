@@ -1,11 +1,11 @@
 //! `tablescript share` and `tablescript workbench`
 
 use super::failure::{Failure, Outcome};
-use super::files::{Operands, Subject};
 use super::fill::write;
 use super::options::EngineOptions;
 use super::terminal::Console;
 use super::text::{excerpt, visible};
+use super::words::files::{Operands, Subject};
 use clap::Args;
 use std::path::{Path, PathBuf};
 use tablescript::{Engine, Format};

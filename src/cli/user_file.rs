@@ -1,8 +1,8 @@
 //! The one way to change a user's file: locked, checked against what was read, and all or nothing.
 
 use super::failure::{Failure, Outcome};
-use super::files;
 use super::text::excerpt;
+use super::words::files;
 use same_file::Handle;
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};

@@ -20,7 +20,6 @@ mod stream;
 mod table;
 mod talk;
 pub mod tape;
-mod taping;
 
 pub use call::arguments::{Arguments, Native};
 pub use host::{Event, Host, Progress, Question, Wants};

@@ -9,11 +9,11 @@ mod svg;
 pub mod wording;
 
 use super::failure::{FAILED, Failure, Outcome};
-use super::files::{self, Operands, Subject};
 use super::formats::Cell;
 use super::options::{self, EngineOptions};
 use super::terminal::{Channel, Console};
 use super::text::excerpt;
+use super::words::files::{self, Operands, Subject};
 use clap::{Args, ValueEnum};
 use each::Each;
 use lines::Lines;

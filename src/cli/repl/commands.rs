@@ -5,7 +5,8 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::formats::Format;
 use crate::cli::odds::Request;
 use crate::cli::text::{counted, excerpt, nearest, visible};
-use crate::cli::{files, list, options};
+use crate::cli::words::files;
+use crate::cli::{list, options};
 use std::path::{Path, PathBuf};
 use tablescript::{Engine, editor};
 

@@ -13,10 +13,10 @@ pub use commands::is_command;
 
 use super::campaign::Campaign;
 use super::failure::{Failure, Outcome};
-use super::files::{self, Subject};
 use super::roll::{self, Roller};
 use super::terminal::{Console, interrupt};
 use super::text::{counted, finish_entry, one_line};
+use super::words::files::{self, Subject};
 use clap::Args;
 use editor::LineEditor;
 use history::History;

@@ -2,9 +2,9 @@
 
 use super::Session;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::files;
 use crate::cli::text::excerpt;
 use crate::cli::user_file::{UserFile, Written};
+use crate::cli::words::files;
 use std::path::{Path, PathBuf};
 use tablescript::Format;
 

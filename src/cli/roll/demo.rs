@@ -2,8 +2,8 @@
 
 use super::Roller;
 use crate::cli::failure::Outcome;
-use crate::cli::files::Subject;
 use crate::cli::terminal::style;
+use crate::cli::words::files::Subject;
 
 const TOUR: [(&str, &[&str]); 17] = [
     ("One die, and the sum of three", &["d6", "3d6"]),

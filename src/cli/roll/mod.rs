@@ -10,12 +10,12 @@ pub use roller::Roller;
 
 use super::campaign::CampaignOptions;
 use super::failure::{Failure, Outcome};
-use super::files::{self, Operands, Subject};
 use super::formats::Format;
 use super::list;
 use super::options::{self, DiceOptions, EngineOptions};
 use super::repl::{self, Session};
 use super::terminal::Console;
+use super::words::files::{self, Operands, Subject};
 use clap::Args;
 use std::io::{self, IsTerminal};
 

@@ -3,9 +3,9 @@
 use super::Settings;
 use super::sheet::Sheet;
 use crate::cli::failure::Outcome;
-use crate::cli::files::Subject;
 use crate::cli::formats::{Format, json};
 use crate::cli::terminal::{Channel, Console, Palette, style};
+use crate::cli::words::files::Subject;
 use anstyle::Style;
 use std::fmt::Write;
 use tablescript::editor::{self, Highlight};

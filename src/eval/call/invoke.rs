@@ -4,7 +4,7 @@
 use crate::code::{Body, Call, Function, Node};
 use crate::diagnostic::Diagnostic;
 use crate::eval::show::truth;
-use crate::eval::taping::{enter_call, given};
+use crate::eval::tape::running::{enter_call, given};
 use crate::eval::{Arguments, Frame, MAX_DEPTH, Machine, Outcome, Stop};
 use crate::library::Entry;
 use crate::source::Span;

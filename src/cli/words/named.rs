@@ -1,8 +1,8 @@
 //! `--arg NAME=VALUE`, which needs no quotes in any shell.
 
-use super::failure::{Failure, Outcome};
 use super::files::Subject;
-use super::text::excerpt;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::text::excerpt;
 use std::str::FromStr;
 use tablescript::editor::{self, Highlight};
 use tablescript::{Engine, Value};

@@ -1,9 +1,9 @@
 //! `@FILE` on the command line stands for the options and expressions in that file.
 
-use super::failure::{Failure, Outcome};
 use super::files;
-use super::terminal::Console;
-use super::text::excerpt;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::Console;
+use crate::cli::text::excerpt;
 use std::ffi::OsString;
 use std::path::Path;
 use tablescript::{FileLoader, Loader, editor};
@@ -49,7 +49,7 @@ impl ArgumentFiles {
             } else if files::names_a_file(trimmed) {
                 words.push(trimmed.into());
             } else {
-                let entry: String = super::text::finish_entry(line.trim_start().to_owned(), || {
+                let entry: String = crate::cli::text::finish_entry(line.trim_start().to_owned(), || {
                     Ok(lines.next().map(str::to_owned))
                 })?;
                 words.push(entry.into());

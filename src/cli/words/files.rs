@@ -1,9 +1,9 @@
 //! Telling files from expressions among the operands.
 
-use super::failure::{Failure, Outcome};
 use super::named::{self, Named};
-use super::terminal::{Console, interrupt};
-use super::text::{excerpt, one_line};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::{Console, interrupt};
+use crate::cli::text::{excerpt, one_line};
 use clap::{Args, ValueHint};
 use std::ffi::OsString;
 use std::io;
@@ -126,7 +126,7 @@ fn is_path_after_all(word: &str, earlier: &[&str], engine: &mut Engine) -> bool 
         return false;
     }
     let name = word.split('.').next().unwrap_or(word);
-    let is_command = super::repl::is_command(word) && !engine.files().is_empty();
+    let is_command = crate::cli::repl::is_command(word) && !engine.files().is_empty();
     if is_command
         || engine.definition(name).is_some()
         || earlier.iter().any(|entry| editor::defined_name(entry) == Some(name))

@@ -2,6 +2,8 @@
 //!
 //! A place is a hash of the places round it. So a part that draws more or less than before moves nothing else.
 
+pub(super) mod running;
+
 use crate::code::Name;
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;

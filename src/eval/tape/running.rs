@@ -1,10 +1,10 @@
 //! Evaluating with a tape running: where its places and parts begin, and which draws it answers.
 
-use super::table::Pick;
-use super::tape::{Mode, PartKind, Tape};
-use super::{Frame, Machine, Outcome};
+use super::{Mode, PartKind, Tape};
 use crate::code::{Body, Function, Name, Node, Table};
 use crate::dice::Dice;
+use crate::eval::table::Pick;
+use crate::eval::{Frame, Machine, Outcome};
 use crate::number::Number;
 use crate::source::Span;
 use crate::value::{DiceValue, Options, Record, Value};
@@ -20,7 +20,7 @@ impl Machine<'_> {
 
     /// Runs `work` wherever `enter` moves the tape to, and comes back. `value` says what a part opened there gave.
     #[cold]
-    pub(super) fn within<T>(
+    pub(in crate::eval) fn within<T>(
         &mut self,
         enter: impl FnOnce(&mut Tape),
         work: impl FnOnce(&mut Machine) -> Outcome<T>,
@@ -36,7 +36,7 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn on_tape(&mut self, change: impl FnOnce(&mut Tape)) {
+    pub(in crate::eval) fn on_tape(&mut self, change: impl FnOnce(&mut Tape)) {
         if let Some(tape) = &mut self.tape {
             change(tape);
             if tape.is_full() {
@@ -47,7 +47,7 @@ impl Machine<'_> {
 
     /// Runs `work` where the thing at this address was made, however much later that is.
     #[inline(always)]
-    pub(super) fn where_made<T>(
+    pub(in crate::eval) fn where_made<T>(
         &mut self,
         address: usize,
         work: impl FnOnce(&mut Machine) -> Outcome<T>,
@@ -64,7 +64,10 @@ impl Machine<'_> {
     }
 
     /// Runs a table's choice of a row.
-    pub(super) fn picking<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {
+    pub(in crate::eval) fn picking<T>(
+        &mut self,
+        work: impl FnOnce(&mut Machine) -> Outcome<T>,
+    ) -> Outcome<T> {
         if self.tape.is_none() {
             return work(self);
         }
@@ -77,13 +80,13 @@ impl Machine<'_> {
 
     /// Whether a draw made now would be the tape's concern.
     #[inline]
-    pub(super) fn is_taping(&self) -> bool {
+    pub(in crate::eval) fn is_taping(&self) -> bool {
         self.tape.as_ref().is_some_and(|tape| tape.scope.mode != Mode::Apart) && !self.outside.is_seeded()
     }
 
     /// What `draw` gives, unless the tape holds an answer to the same question at this place.
     #[cold]
-    pub(super) fn taped_draw(
+    pub(in crate::eval) fn taped_draw(
         &mut self,
         asked: String,
         draw: impl FnOnce(&mut Machine) -> Outcome<Vec<Number>>,
@@ -103,7 +106,7 @@ impl Machine<'_> {
 
     /// The part gives the dice themselves, by which a field that holds them is known.
     #[cold]
-    pub(super) fn roll_where_made(&mut self, dice: &Rc<DiceValue>) -> Outcome<Number> {
+    pub(in crate::eval) fn roll_where_made(&mut self, dice: &Rc<DiceValue>) -> Outcome<Number> {
         let part = self.tape.as_ref().map_or(0, |tape| tape.parts.len());
         let roll = |machine: &mut Machine| {
             machine.with_seed(dice.seed.clone(), |machine| machine.roll_any_dice(&dice.dice))
@@ -121,7 +124,7 @@ impl Machine<'_> {
 
     /// Dice are a part, and so is each of their terms, which holds its total whatever is added to it.
     #[cold]
-    pub(super) fn taped_total(&mut self, dice: &Dice) -> Outcome<Number> {
+    pub(in crate::eval) fn taped_total(&mut self, dice: &Dice) -> Outcome<Number> {
         let roll = |machine: &mut Machine| {
             let Some(tape) = &mut machine.tape else { return machine.roll_any_dice(dice) };
             let (outer, mut terms, mut totals) = (tape.scope, Vec::new(), Vec::new());
@@ -144,7 +147,7 @@ impl Machine<'_> {
         self.within(|tape| tape.open_dice(dice.to_string().into()), roll, |total| Some(total.clone().into()))
     }
 
-    pub(super) fn taped_pool(
+    pub(in crate::eval) fn taped_pool(
         &mut self,
         dice: &Dice,
         throw: impl FnOnce(&mut Machine) -> Outcome<Vec<Number>>,
@@ -157,7 +160,7 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn taped_record(
+    pub(in crate::eval) fn taped_record(
         &mut self,
         keys: &Rc<[Name]>,
         nodes: &[Node],
@@ -176,7 +179,7 @@ impl Machine<'_> {
 
     /// A row of a printed table that chance has picked, if it has columns. Each may be taken from another row.
     #[cold]
-    pub(super) fn taped_columns(
+    pub(in crate::eval) fn taped_columns(
         &mut self,
         table: &Table,
         row: usize,
@@ -223,7 +226,7 @@ impl Machine<'_> {
     }
 }
 
-pub(super) fn given(value: &Value) -> Option<Value> {
+pub(in crate::eval) fn given(value: &Value) -> Option<Value> {
     Some(value.clone())
 }
 
@@ -233,7 +236,7 @@ fn enter_field(tape: &mut Tape, kind: PartKind, key: &Name) {
 }
 
 /// Of the library's functions, only natives are parts, and then only those that draw.
-pub(super) fn enter_call(tape: &mut Tape, code: &Function, site: Span) {
+pub(in crate::eval) fn enter_call(tape: &mut Tape, code: &Function, site: Span) {
     tape.descend(site);
     let is_users = !code.span.is_none() && !code.is_thunk;
     match (&code.name, &code.body) {

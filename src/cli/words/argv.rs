@@ -1,10 +1,10 @@
 //! Puts the words of the command line in the order that clap expects: the command first.
 
 use super::argfile::ArgumentFiles;
-use super::failure::{Failure, Outcome};
 use super::files;
-use super::terminal::{Console, When};
-use super::text::{excerpt, nearest};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::{Console, When};
+use crate::cli::text::{excerpt, nearest};
 use clap::{Command, ValueEnum};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;

@@ -1,0 +1,6 @@
+//! Making sense of the words on the command line.
+
+mod argfile;
+pub mod argv;
+pub mod files;
+pub mod named;
