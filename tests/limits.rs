@@ -114,6 +114,22 @@ fn hopeless_exact_odds_are_refused_long_before_the_budget_is_spent() {
 }
 
 #[test]
+fn a_draw_with_too_many_orders_is_not_begun() {
+    let mut engine = Engine::new();
+    engine.set_max_steps(Some(5_000));
+    engine
+        .eval(&format!("table card :> ({})", (1..=52).map(|n| format!("(2) : {n}\n")).collect::<String>()))
+        .unwrap();
+    let mut exact = OddsOptions::default();
+    exact.method = Method::Exact;
+    for code in ["draw(1..52, 6)", "draw(card, 6)", "shuffle(1..15)"] {
+        let expression = engine.prepare(code).unwrap().unwrap();
+        let error = engine.odds(&expression, exact).map(drop).unwrap_err();
+        assert!(error.to_string().contains("past the limit on work"), "{code}: {error}");
+    }
+}
+
+#[test]
 fn the_step_limit_reaches_a_mean_of_many_fractions() {
     let mut engine = Engine::new();
     engine.set_max_steps(Some(5_000_000));

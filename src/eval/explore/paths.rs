@@ -177,10 +177,16 @@ impl Machine<'_> {
         Ok(level.trail[position].taken)
     }
 
-    pub fn choose_equally(&mut self, options: u64) -> Outcome<u64> {
-        let affordable = options.saturating_mul(STEPS_PER_PATH) <= self.budget_left()
+    /// Gives up at once if the next draws can fall in more ways than there are steps for.
+    pub fn expect_paths(&mut self, paths: u64) -> Outcome<()> {
+        let affordable = paths.saturating_mul(STEPS_PER_PATH) <= self.budget_left()
             || self.explorer().level().has_trail_ahead();
-        let options = usize::try_from(options).ok().filter(|_| affordable).ok_or(Signal::OverBudget)?;
+        if affordable { Ok(()) } else { Err(Signal::OverBudget.into()) }
+    }
+
+    pub fn choose_equally(&mut self, options: u64) -> Outcome<u64> {
+        self.expect_paths(options)?;
+        let options = usize::try_from(options).map_err(|_| Signal::OverBudget)?;
         Ok(self.choose(options, &options.into(), |_| UBig::ONE)? as u64)
     }
 

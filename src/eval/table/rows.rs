@@ -254,6 +254,7 @@ impl Machine<'_> {
             return Err(too_few(count, length, "items").into());
         }
         check_items(count)?;
+        self.expect_orders(u64::try_from(length).unwrap_or(u64::MAX), count)?;
         let mut drawn: Vec<Value> = Vec::new();
         let mut take = |machine: &mut Machine, position: Number| -> Outcome<()> {
             machine.find_item(items.clone(), &position.into()).map(|item| drawn.extend(item))
@@ -280,6 +281,14 @@ impl Machine<'_> {
         Ok(Value::vector(drawn))
     }
 
+    /// The odds must follow every order in which `count` of so many things can be drawn.
+    fn expect_orders(&mut self, things: u64, count: usize) -> Outcome<()> {
+        if !self.is_exploring() {
+            return Ok(());
+        }
+        self.expect_paths((1..=things).rev().take(count).fold(1, u64::saturating_mul))
+    }
+
     /// Each draw is from 1 to the weight that is left. `take` is given the row and the draw.
     fn draw_without_replacing(
         &mut self,
@@ -291,6 +300,12 @@ impl Machine<'_> {
         let possible = (0..weights.len()).filter(|&row| !weights.weight(row).is_zero()).take(count).count();
         if count > possible {
             return Err(too_few(count, &possible.into(), what).into());
+        }
+        if self.is_exploring() {
+            self.expect_orders(
+                (0..weights.len()).filter(|&row| !weights.weight(row).is_zero()).count() as u64,
+                count,
+            )?;
         }
         // An urn gives the same rows, but has a slot for each, which a few draws from many should not pay for.
         if count.saturating_pow(2) < weights.len() && !self.is_exploring() {
