@@ -49,9 +49,12 @@ mod value;
 mod eval;
 mod workspace;
 
-mod check;
 mod natives;
 mod odds;
+
+mod book;
+
+mod check;
 
 mod engine;
 
@@ -62,11 +65,12 @@ struct EmbeddingPage;
 pub use diagnostic::{Remedy, Severity};
 pub use dice::DieAction;
 pub use engine::{
-    Batch, CampaignEdit, Chance, Engine, Error, ErrorKind, Expression, Interrupter, Message, Method, Number,
-    Odds, OddsOptions, Parameter, Part, Related, SavedGame, TableInfo, Value, View,
+    Advice, Batch, Book, BookOdds, BookOptions, CampaignEdit, Chance, Engine, Error, ErrorKind, Expression,
+    Interrupter, Message, Method, Number, Odds, OddsOptions, Parameter, Part, Related, SavedGame, TableInfo,
+    Value, View,
 };
 pub use engine::{analysis, editor, present, share};
-pub use eval::{Event, Host, Progress, Question, Wants};
+pub use eval::{Change, Ending, Event, Host, Passage, Progress, Question, Run, Wants};
 pub use formats::Format;
 pub use source::{Decoded, Encoding};
 pub use workspace::{FileLoader, Listing, Loader, MemoryLoader};

@@ -1,23 +1,24 @@
 //! `check`: every fault that can be found without running anything.
 
+pub mod book;
+mod books;
 mod names;
 mod printed;
 mod prose;
 mod recursion;
 mod written;
 
+use crate::book::Book;
 use crate::code::GlobalId;
 use crate::diagnostic::Diagnostic;
 
 use crate::workspace::{Global, Origin, Scope, Strictness, Target, TopStatement, UnitId, Watch, Workspace};
 use std::path::PathBuf;
 
-/// The faults, by file and place.
-pub fn check<E>(
-    workspace: &mut Workspace,
-    paths: &[PathBuf],
-    watch: Watch<'_, E>,
-) -> Result<Vec<Diagnostic>, E> {
+/// The faults, and the books whose faults only play can show.
+pub type Findings = (Vec<Diagnostic>, Vec<Book>);
+
+pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E>) -> Result<Findings, E> {
     workspace.start_linting();
     let (mut targets, mut found): (Vec<Target>, Vec<Diagnostic>) = Default::default();
     for path in paths {
@@ -31,25 +32,22 @@ pub fn check<E>(
     workspace.settle(watch)?;
     let files = targets.iter().flat_map(|&target| workspace.files_in(target));
     let units: Vec<UnitId> = files.filter_map(|file| workspace.unit_of(file)).collect();
+    let books = books::among(workspace, &targets);
+    let in_books = books::units_of(&books);
     for &unit in &units {
         watch()?;
-        check_unit(workspace, unit, &mut found);
+        check_unit(workspace, unit, in_books.contains(&unit), &mut found);
     }
-    finish(workspace, &units, found, watch)
+    Ok((finish(workspace, &units, found, watch)?, books))
 }
 
-/// The faults of one unit that has just been read, and of no other.
-pub fn check_one<E>(
-    workspace: &mut Workspace,
-    unit: UnitId,
-    watch: Watch<'_, E>,
-) -> Result<Vec<Diagnostic>, E> {
+/// The faults of one unit that has just been read.
+pub fn check_one<E>(workspace: &mut Workspace, unit: UnitId, watch: Watch<'_, E>) -> Result<Findings, E> {
     let mut found = Vec::new();
     workspace.settle(watch)?;
-    check_unit(workspace, unit, &mut found);
-    let mut found = finish(workspace, &[unit], found, watch)?;
-    found.retain(|fault| workspace.unit(unit).is_concerned(fault));
-    Ok(found)
+    let books: Vec<Book> = books::round(workspace, unit).into_iter().collect();
+    check_unit(workspace, unit, !books.is_empty(), &mut found);
+    Ok((finish(workspace, &[unit], found, watch)?, books))
 }
 
 fn finish<E>(
@@ -67,12 +65,19 @@ fn finish<E>(
         .collect();
     found.extend(recursion::endless(workspace, globals));
     found.extend(workspace.take_problems());
-    found.sort_by(|left, right| (left.span, &left.message).cmp(&(right.span, &right.message)));
-    found.dedup_by(|left, right| left.span == right.span && left.message == right.message);
     Ok(found)
 }
 
-fn check_unit(workspace: &mut Workspace, id: UnitId, found: &mut Vec<Diagnostic>) {
+/// By file and place. Of two that say the same, the one that says more is kept.
+pub fn in_order(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    found.sort_by(|left, right| {
+        (left.span, &left.message, right.notes.len()).cmp(&(right.span, &right.message, left.notes.len()))
+    });
+    found.dedup_by(|left, right| left.span == right.span && left.message == right.message);
+    found
+}
+
+fn check_unit(workspace: &mut Workspace, id: UnitId, is_in_book: bool, found: &mut Vec<Diagnostic>) {
     let (unit, scope) = (workspace.unit(id), Scope::Unit(id));
     let (statements, globals) = (unit.statements.clone(), unit.globals.clone());
     workspace.lower_statements(id);
@@ -89,7 +94,19 @@ fn check_unit(workspace: &mut Workspace, id: UnitId, found: &mut Vec<Diagnostic>
         },
     });
     names::check(&lines.collect::<Vec<_>>(), &workspace.sources, found);
-    prose::check(workspace, id);
+    if is_in_book {
+        let lists = workspace
+            .rolled_by_page(id)
+            .into_iter()
+            .filter(|&list| workspace.is_incidental(list) && !workspace.is_section(list));
+        for list in
+            lists.filter(|&list| !workspace.text_of(list).contains("{once}")).collect::<Vec<GlobalId>>()
+        {
+            found.extend(workspace.lower_afresh(list));
+        }
+    } else {
+        prose::check(workspace, id);
+    }
     // The braces in an ordinary list are not meant as code.
     for id in globals.into_iter().filter(|&id| !workspace.is_incidental(id)).collect::<Vec<GlobalId>>() {
         // Kept together, since their number is what stops the costly search for misspellings.

@@ -11,7 +11,8 @@ The table has exactly the odds of the expression. In Foundry, right-click a roll
 
 Examples:
   tablescript export --format foundry swamp.md weather > weather.json
-  tablescript export --format foundry night.tbl 'beast(22)' --name 'Beasts at night' > beasts.json";
+  tablescript export --format foundry night.tbl 'beast(22)' --name 'Beasts at night' > beasts.json
+  tablescript export --format mermaid book.md > map.md";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,11 +34,20 @@ pub struct Arguments {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Foundry,
+    Mermaid,
 }
 
 pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     const HINT: &str = "name one, as in `tablescript export --format foundry FILE NAME`";
     let mut engine = arguments.engine.engine(console);
+    if let Format::Mermaid = arguments.format {
+        let hint = "name a page or a folder whose sections link to one another, as in `tablescript export --format mermaid book.md`";
+        let book = arguments
+            .operands
+            .book(&mut engine, console, true)?
+            .ok_or_else(|| Failure::new("only a gamebook has a map", hint))?;
+        return Ok(console.write(&engine.export_mermaid(&book))?);
+    }
     let mut subjects = arguments.operands.load(&mut engine, console, |_| false)?;
     if subjects.is_empty() && !engine.files().is_empty() {
         subjects.extend(files::only_table(&engine)?);
@@ -53,9 +63,7 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     if name.trim().is_empty() {
         return Err(Failure::usage("the table's name is empty", "give it one, as in `--name Weather`"));
     }
-    let written = match arguments.format {
-        Format::Foundry => engine.export_foundry(expression, name),
-    };
+    let written = engine.export_foundry(expression, name);
     console.end_task(&mut engine);
     Ok(console.write(&written?)?)
 }

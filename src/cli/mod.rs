@@ -75,7 +75,7 @@ enum Command {
     /// Show the chance of every result
     #[command(after_help = odds::EXAMPLES)]
     Odds(odds::Arguments),
-    /// Run a script
+    /// Play a gamebook, or run a script
     #[command(after_help = run::EXAMPLES)]
     Run(run::Arguments),
     /// Fill in a page's holes, to make a handout
@@ -87,7 +87,7 @@ enum Command {
     /// Look for mistakes in files, running nothing
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
-    /// Write a table for Foundry VTT
+    /// Write a table for Foundry VTT, or the map of a gamebook
     #[command(after_help = export::EXAMPLES)]
     Export(export::Arguments),
     /// Write a web page that rolls your tables or plays your game

@@ -81,6 +81,7 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
 
 pub fn repl(arguments: Arguments, console: &Console) -> Outcome {
     arguments.start(console, |session, subjects| {
+        session.roller.is_at_prompt = true;
         session.enter_all(subjects)?;
         if io::stdin().is_terminal() { session.converse() } else { session.read_pipe().map(drop) }
     })

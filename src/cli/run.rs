@@ -18,7 +18,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub const EXAMPLES: &str = "\
 Examples:
-  tablescript run game.md                 Run the code blocks of a Markdown file
+  tablescript run game.md                 Play a gamebook, or run the code blocks of a Markdown file
   tablescript town.tbl Oakford 300        The same without `run`, with two arguments
   tablescript run town.tbl --seed 7       Get the same town every time
   tablescript run game.md --save my.game  Stop when you like, and carry on later
@@ -26,13 +26,16 @@ Examples:
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The script: a .tbl file, or a Markdown file with code blocks
+    /// A gamebook, in a page or a folder, or a script: a .tbl file, or a Markdown file with code blocks
     file: PathBuf,
 
     /// What the script sees as `args`
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     arguments: Vec<String>,
 
+    /// Start one of a gamebook's properties from another value, such as hp=6
+    #[arg(long = "arg", value_name = "NAME=VALUE")]
+    settings: Vec<String>,
     /// Keep the game in this file after every answer, and carry on from it. `:undo` takes an answer back
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -44,21 +47,36 @@ pub struct Arguments {
     engine: EngineOptions,
 }
 
-pub fn main(arguments: Arguments, console: &Console) -> Outcome {
-    if arguments.file.is_dir() {
+pub fn main(mut arguments: Arguments, console: &Console) -> Outcome {
+    arguments.arguments.append(&mut arguments.settings.clone());
+    let mut engine: Engine = arguments.engine.engine(console);
+    let is_book = engine.book(&arguments.file)?.is_some();
+    if arguments.file.is_dir() && !is_book {
         let folder = name_of(&arguments.file);
         let hint = format!(
             "name a script in it, or roll its tables with `tablescript repl {}`",
             shell_word(&folder)
         );
-        return Err(Failure::new(format!("`{folder}` is a folder, not a script"), hint));
+        return Err(Failure::new(
+            format!("`{folder}` is a folder, not a script, and none of its notes links to another"),
+            hint,
+        ));
+    } else if !is_book && !arguments.settings.is_empty() {
+        return Err(Failure::usage(
+            "`--arg` sets a property of a gamebook, and this is none",
+            "give a script its arguments after its name",
+        ));
     }
-    let mut engine: Engine = arguments.engine.engine(console);
     arguments.dice.apply(&mut engine);
     engine.set_arguments(arguments.arguments.clone());
     console.route(Channel::Output, Channel::Errors);
     let outcome = match &arguments.save {
         Some(path) => run_saved(&mut engine, &arguments, path, console),
+        // It is saved nowhere, but that is how an answer is taken back.
+        None if is_book => {
+            let game = new_game(&engine, &arguments);
+            engine.run_game(&arguments.file, game, |_| Ok(())).map_err(Failure::from)
+        }
         None => engine.run_file(&arguments.file).map_err(Failure::from),
     };
     console.messages(&engine.take_warnings());
@@ -76,14 +94,19 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     Ok(())
 }
 
+fn new_game(engine: &Engine, arguments: &Arguments) -> SavedGame {
+    let mut game = SavedGame::new(engine.seed());
+    (game.rolls, game.arguments) = (arguments.dice.rolls.clone(), arguments.arguments.clone());
+    (game.roll_dice, game.follow) = (arguments.engine.roll_dice, arguments.engine.follow);
+    game
+}
+
 fn run_saved(engine: &mut Engine, arguments: &Arguments, path: &Path, console: &Console) -> Outcome {
     let (mut file, name) = (SaveFile::read(path)?, name_of(path));
     let text = console.decode(whole_letters(&file.bytes), &name).map_err(|why| {
         Failure::new(format!("`{name}` is not a saved game: {why}"), "save under another name")
     })?;
-    let mut asked = SavedGame::new(engine.seed());
-    (asked.rolls, asked.arguments) = (arguments.dice.rolls.clone(), arguments.arguments.clone());
-    (asked.roll_dice, asked.follow) = (arguments.engine.roll_dice, arguments.engine.follow);
+    let asked = new_game(engine, arguments);
     let game = if text.trim().is_empty() { asked.clone() } else { SavedGame::read(&name, &text)? };
     let differing = [
         (arguments.engine.seed.is_some() && asked.seed != game.seed, "`--seed`"),

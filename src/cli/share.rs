@@ -79,6 +79,8 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
         ..EngineOptions::default()
     };
     let mut engine = options.engine(console);
+    // A book may have fences that are not code, so it is known for one before it is loaded.
+    arguments.operands.book(&mut engine, console, false)?;
     let subjects = arguments.operands.load(&mut engine, console, |_| false)?;
     let entries: Vec<String> = subjects
         .into_iter()

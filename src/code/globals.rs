@@ -78,6 +78,9 @@ pub trait Definitions {
     /// Whether an entry defined it, even if a file has taken it over since.
     fn is_typed(&self, id: GlobalId) -> bool;
 
+    /// Whether some code may change what it means.
+    fn is_tracker(&mut self, id: GlobalId) -> bool;
+
     fn sources(&self) -> &Sources;
 
     /// The changes since this was last asked, if there were any.

@@ -6,14 +6,17 @@ mod rows;
 mod shortcuts;
 mod stages;
 mod table;
+mod trackers;
 
-pub use crate::syntax::ast::{Arithmetic, Binary, Comparison, Name, Unary};
+pub use crate::syntax::ast::{Arithmetic, Binary, Comparison, How, Name, Unary};
 pub use globals::{Card, Changes, Deck, Definitions, GlobalId, Keeps, Lease};
 pub use prose::{Branch, Fielded, Guard, Medium, Prose, ProseLine, Word};
 pub use rows::{Row, RowText, Rows};
 pub use shortcuts::SimpleWeights;
 pub use stages::Stage;
 pub use table::{Choice, Key, Lookup, Printed, TABLE_OPTIONS, Table, TestedWords};
+
+pub use trackers::{Change, ONCE, Offer, Tracker, Watch};
 
 use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
@@ -54,6 +57,10 @@ pub enum Node {
     Prose(Box<Prose>),
     Fielded(Box<Fielded>),
     Branch(Box<Branch>),
+    Change(Box<Change>),
+    Offer(Box<Offer>),
+    /// A hole in a book's prose. To the odds, all its texts are one.
+    Aside(Box<Operand>),
     Dice(Box<Dice>),
     /// A name in arithmetic that is to be rolled afresh. Dice in it would keep their number, so they are refused.
     NoDice(Box<NoDice>),

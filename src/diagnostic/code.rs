@@ -44,6 +44,9 @@ codes! {
     Limit = "limit",
     MisspeltFence = "misspelt-fence",
     NearMiss = "near-miss",
+    NeverGained = "never-gained",
+    NoWayOn = "no-way-on",
+    NoWayOut = "no-way-out",
     PoolTotal = "pool-total",
     Prose = "not-code",
     NotACollection = "error",
@@ -70,9 +73,12 @@ codes! {
     UnknownName = "unknown-name",
     /// A closing bracket with nothing to close.
     Unopened = "syntax",
+    Unreached = "unreached",
     UnreadableTable = "unreadable-table",
     /// A value has no literal.
     Unstorable = "error",
+    /// A name that a book makes is read before it is set.
+    Unset = "unset",
     UnusedName = "unused-name",
     WholeGrid = "whole-grid",
     ZeroWeight = "zero-weight",

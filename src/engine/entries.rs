@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Remedy, excerpt};
 use crate::eval::{Machine, Outcome, SavedGlobals};
 use crate::lower::Use;
 use crate::source::{self, SourceFile, Span};
-use crate::syntax::ast::{Kind, Statement};
+use crate::syntax::ast::{How, Kind, Statement};
 use crate::syntax::{self, Input};
 use crate::value;
 use crate::workspace::Scope;
@@ -99,7 +99,8 @@ impl Engine {
             Ok(statements) if statements.is_empty() => Ok(None),
             statements => {
                 let expression = self.expression(&file, statements)?;
-                self.result(&[], expression.code, take)
+                let result = self.result(&[], expression.code, take)?;
+                self.keep_any_changes(take).map(|()| result)
             }
         }
     }
@@ -140,7 +141,7 @@ impl Engine {
         self.request(|machine| machine.freeze(value.0.clone(), true)).map(Value)
     }
 
-    /// An entry has no result if it prints something and gives `()`.
+    /// An entry has no result if it gives nothing, but prints something or changes a tracker.
     pub(super) fn result(
         &mut self,
         first: &[Rc<Function>],
@@ -153,7 +154,12 @@ impl Engine {
             take.run(machine, &last)
         });
         take.tape = machine.set_tape(None);
-        Ok(Some(value?).filter(|value| !(machine.printed && matches!(value.0, value::Value::Nothing))))
+        take.trackers = std::mem::take(&mut machine.trackers);
+        let is_idle = |value: &Value| match value.0 {
+            value::Value::Nothing => machine.printed || !take.trackers.is_empty(),
+            _ => value.as_str() == Some("") && !take.trackers.is_empty(),
+        };
+        Ok(Some(value?).filter(|value| !is_idle(value)))
     }
 
     pub(super) fn read_entry(&mut self, entry: &str) -> Result<(Rc<SourceFile>, Parsed), Error> {
@@ -167,6 +173,12 @@ impl Engine {
     fn expression(&mut self, file: &Rc<SourceFile>, statements: Parsed) -> Result<Expression, Error> {
         let as_code = statements.map_err(|error| self.error(error)).and_then(|statements| {
             let expr = syntax::sequence(statements, file.span(0..file.text.len()));
+            // `gain ground` may be a heading.
+            if matches!(expr.kind, Kind::Change(_, How::Gain | How::Lose, _))
+                && !self.titled(file.text.trim()).is_empty()
+            {
+                return Err(self.error(Diagnostic::error("this is a heading")));
+            }
             self.workspace.begin();
             let code = self.workspace.expression(Scope::Session, file, &expr, Use::Shown);
             // Only a block's imports can have changed anything.
@@ -254,11 +266,13 @@ impl Engine {
         self.settle()?;
         let result = self.with_formers(formers, |engine| match thunks.split_last() {
             Some((last, first)) if shows_last => engine.result(first, last.clone(), take),
-            _ => engine
-                .request(|machine| thunks.iter().try_for_each(|thunk| machine.run_thunk(thunk).map(drop)))
-                .map(|()| None),
+            _ => engine.request(|machine| {
+                thunks.iter().try_for_each(|thunk| machine.run_thunk(thunk).map(drop))?;
+                take.trackers = std::mem::take(&mut machine.trackers);
+                Ok(None)
+            }),
         })?;
-        self.fix_values(take).map(|()| result)
+        self.fix_values(take).and_then(|()| self.keep_changes(take)).map(|()| result)
     }
 }
 

@@ -171,6 +171,11 @@ impl Error {
         }
     }
 
+    /// It only takes back a transaction, and is never shown.
+    pub(super) fn none() -> Error {
+        Error { kind: ErrorKind::Script, messages: Vec::new() }
+    }
+
     pub(super) fn from_message(message: Message) -> Error {
         Error { kind: ErrorKind::Script, messages: vec![message] }
     }

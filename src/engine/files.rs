@@ -71,15 +71,19 @@ impl Engine {
         self.run(|workspace| workspace.open_script(name, text))
     }
 
-    /// Runs a script.
+    /// Runs a script, or plays a [book](Engine::book).
     pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if let Some(book) = self.book(&path)? {
+            return self.play_book(&book);
+        }
         self.run(|workspace| workspace.open_unit(path.as_ref()))
     }
 
     /// Every error and warning that can be found in these files and folders without running them, in order.
     pub fn check<P: AsRef<Path>>(mut self, paths: impl IntoIterator<Item = P>) -> Vec<Message> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        match self.watched(|workspace, watch| crate::check::check(workspace, &paths, watch)) {
+        let found = self.watched(|workspace, watch| crate::check::check(workspace, &paths, watch));
+        match found.and_then(|found| self.all_faults(found, crate::check::book::Effort::Full)) {
             Ok(found) => found.iter().map(|fault| Message::new(fault, &self.workspace.sources)).collect(),
             Err(stopped) => stopped.messages().to_vec(),
         }

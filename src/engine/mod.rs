@@ -1,6 +1,7 @@
 //! The public API.
 
 pub mod analysis;
+mod book;
 pub mod editor;
 mod entries;
 mod error;
@@ -18,6 +19,7 @@ pub mod share;
 mod tables;
 mod value;
 
+pub use book::{Advice, Book, BookOdds, BookOptions};
 pub use entries::{Batch, Expression};
 pub use error::{Error, ErrorKind, Message, Related};
 pub use game::SavedGame;

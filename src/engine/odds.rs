@@ -55,21 +55,28 @@ pub struct Odds {
 impl Engine {
     /// Works out the odds with the evaluator that rolls. It prints nothing, and changes neither a name nor the next roll.
     pub fn odds(&mut self, expression: &Expression, options: OddsOptions) -> Result<Odds, Error> {
-        let (source, keeps_entry_values) = (Source::seeded(self.seed.as_bytes()), self.keeps_entry_values);
-        let report = self.request(|machine| {
-            let (saved, source) =
-                (machine.memory.save_globals(), std::mem::replace(machine.outside.own_source(), source));
-            machine.roll_globals_afresh(keeps_entry_values);
+        let report = self.unseen(|machine| {
             let run = &mut |machine: &mut Machine| -> Outcome<value::Value> { expression.evaluate(machine) };
-            let report = odds::report(machine, run, options.method, options.rows, expression.span());
-            *machine.outside.own_source() = source;
-            machine.memory.restore_globals(saved);
-            report
+            odds::report(machine, run, options.method, options.rows, expression.span())
         });
         Ok(self.publish(report?))
     }
 
-    fn publish(&self, report: Report) -> Odds {
+    /// Runs `work` as though the files had just been loaded, and with a source of chance of its own.
+    pub(super) fn unseen<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
+        let (source, keeps_entry_values) = (Source::seeded(self.seed.as_bytes()), self.keeps_entry_values);
+        self.request(|machine| {
+            let (saved, source) =
+                (machine.memory.save_globals(), std::mem::replace(machine.outside.own_source(), source));
+            machine.roll_globals_afresh(keeps_entry_values);
+            let result = work(machine);
+            *machine.outside.own_source() = source;
+            machine.memory.restore_globals(saved);
+            result
+        })
+    }
+
+    pub(super) fn publish(&self, report: Report) -> Odds {
         let sources = &self.workspace.sources;
         let (at_least, standard_deviation) = (report.at_least(), report.standard_deviation());
         let outcomes = report.outcomes.into_iter().enumerate().map(|(index, (value, probability))| Chance {

@@ -23,9 +23,17 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn global(&mut self, id: GlobalId, span: Span) -> Outcome<Value> {
         match self.memory.globals.get(id.0) {
-            Some(Slot::Constant(value)) => return Ok(value.clone()),
+            Some(Slot::Constant(value)) if !self.memory.is_tracker(id) => return Ok(value.clone()),
             Some(_) => {}
             None => self.memory.globals.resize(id.0 + 1, Slot::Waiting),
+        }
+        if matches!(self.memory.globals[id.0], Slot::Waiting) && self.definitions.is_tracker(id) {
+            self.memory.mark_tracker(id);
+        }
+        if self.memory.is_tracker(id)
+            && let Some(value) = self.changed_value(id)?
+        {
+            return Ok(value);
         }
         if !self.memory.given.is_empty()
             && let Some(value) = self.given(id)
@@ -77,7 +85,11 @@ impl Machine<'_> {
         let result = self.force(Rc::new(Closure { code, captures: [].into() }), None, 0);
         self.memory.globals[id.0] = match &result {
             Err(_) => Slot::Waiting,
-            Ok(value) if self.outside.is_untouched_since(moment) => {
+            // A call would find a constant function without looking for a change.
+            Ok(value)
+                if self.outside.is_untouched_since(moment)
+                    && !(value.is_function() && self.memory.is_tracker(id)) =>
+            {
                 self.memory.constants.push(id);
                 Slot::Constant(value.clone())
             }
@@ -112,7 +124,7 @@ impl Machine<'_> {
             code.name(),
             names.join(" needs ")
         ))
-        .hint("values never change, so a new value needs a new name")
+        .hint("give the new value a new name, or change the old one with `+=` or `-=`")
         .into()
     }
 
@@ -157,6 +169,9 @@ impl Machine<'_> {
 
     /// Forgets each global that chance had a part in, as though the files were loaded afresh.
     pub fn roll_globals_afresh(&mut self, keeps_typed: bool) {
+        if !self.trackers.is_empty() {
+            self.trackers.clear();
+        }
         self.memory.roll_afresh(|id| keeps_typed && self.definitions.is_typed(id));
     }
 }

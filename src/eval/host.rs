@@ -21,6 +21,11 @@ pub trait Host {
         self.read_line(question.prompt)
     }
 
+    /// Shows a section of a book. By default it is written as plain text.
+    fn show(&mut self, passage: &super::Passage) -> io::Result<()> {
+        self.write(&passage.to_string())
+    }
+
     /// Starts a fresh screen. By default it leaves a blank line.
     fn clear_screen(&mut self) -> io::Result<()> {
         self.write("\n")

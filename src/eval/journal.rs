@@ -17,14 +17,16 @@ pub enum Undo {
 }
 
 impl Machine<'_> {
-    /// Runs `work` unseen, and leaves every name, die and stream as it was.
+    /// Runs `work` unseen, and leaves every name, tracker, die and stream as it was.
     pub fn trial<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {
         let outer = self.journal.replace(Vec::new());
         let (seed, tracing) = (self.outside.swap_seed(None), std::mem::take(&mut self.tracing));
         let (tape, found_equal) = (self.set_tape(None), self.found_equal.take());
         self.memory.epoch += 1;
         let began = std::mem::replace(&mut self.trial_epoch, self.memory.epoch);
+        let (trackers, visit) = (self.trackers.clone(), self.visit.take());
         let result = work(self);
+        (self.trackers, self.visit) = (trackers, visit);
         self.outside.swap_seed(seed);
         (self.tracing, self.trial_epoch) = (tracing, began);
         self.set_tape(tape);

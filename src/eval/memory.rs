@@ -46,6 +46,8 @@ pub struct Memory {
     /// The globals whose slots are of each kind.
     pub(super) constants: Vec<GlobalId>,
     pub(super) volatile: Vec<GlobalId>,
+    /// For each global, whether it is known to be a tracker.
+    trackers: Vec<bool>,
     pub given: Vec<(GlobalId, Given)>,
     /// The names that were being worked out when a given value was used.
     pub made_from_given: FxHashSet<Name>,
@@ -69,6 +71,7 @@ impl Memory {
             globals: Vec::new(),
             constants: Vec::new(),
             volatile: Vec::new(),
+            trackers: Vec::new(),
             given: Vec::new(),
             made_from_given: FxHashSet::default(),
             remembered: FxHashMap::default(),
@@ -85,6 +88,22 @@ impl Memory {
     #[inline(always)]
     pub(super) fn native(&mut self, entry: &Entry) -> Native {
         *self.natives[entry.number].get_or_insert_with(|| (self.find_native)(entry))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_tracker(&self, id: GlobalId) -> bool {
+        self.trackers.get(id.0) == Some(&true)
+    }
+
+    /// Says whether that is news.
+    pub(super) fn mark_tracker(&mut self, id: GlobalId) -> bool {
+        if self.is_tracker(id) {
+            return false;
+        }
+        self.trackers.resize(self.trackers.len().max(id.0 + 1), false);
+        self.trackers[id.0] = true;
+        self.remembered.clear();
+        true
     }
 
     pub(super) fn is_new_warning(&mut self, warning: &Diagnostic) -> bool {
@@ -104,6 +123,7 @@ impl Memory {
     pub fn catch_up(&mut self, definitions: &mut dyn Definitions) {
         let Some(changes) = definitions.take_changes() else { return };
         self.forget_constants();
+        self.trackers.clear();
         self.warned.retain(|(span, _)| definitions.sources().file(*span).is_some());
         for (old, new) in changes.moved {
             if let Some(slot @ Slot::Volatile(_)) = self.globals.get(old.0) {

@@ -17,10 +17,12 @@ mod outside;
 mod prose;
 mod show;
 mod stop;
+mod story;
 mod stream;
 mod table;
 mod talk;
 pub mod tape;
+mod trackers;
 
 pub use call::arguments::{Arguments, Native};
 pub use host::{Event, Host, Progress, Question, Wants};
@@ -28,9 +30,11 @@ pub use limits::{MAX_DEPTH, Steps};
 pub use memory::{Given, Memory, SavedGlobals};
 pub use outside::Outside;
 pub use stop::{Fault, Outcome, Reason, Stop};
+pub use story::{Change, Ending, Passage, Run, runs_of, status_of};
 pub use stream::{endless, known_length};
 pub use table::fixed::{Fixed, Stretch};
 pub use table::weights::Weights;
+pub use trackers::{Changed, Trackers, Visit};
 
 use crate::code::{Definitions, Function};
 use crate::source::Span;
@@ -65,6 +69,9 @@ pub struct Machine<'e> {
     deal: Option<Box<table::deal::Deal>>,
     /// What the holes of a page have given.
     pub filled: Vec<Value>,
+    pub trackers: Trackers,
+    /// Present while a section of a book is being run.
+    pub visit: Option<Box<Visit>>,
     pub keeps_readings: bool,
     /// Whether anything has been printed.
     pub printed: bool,
@@ -122,6 +129,8 @@ impl<'e> Machine<'e> {
             tape: None,
             deal: None,
             filled: Vec::new(),
+            trackers: Trackers::default(),
+            visit: None,
             keeps_readings: state.keeps_readings,
             printed: false,
             stack: Vec::new(),

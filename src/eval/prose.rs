@@ -136,6 +136,14 @@ impl Machine<'_> {
         // Where the last line with words ended, while lines after it have been dropped.
         let (mut written, mut has_dropped) = (sheet.place(), false);
         while let Some(line) = lines.get(index) {
+            // A paragraph is finished, but nothing after it happens.
+            if self.visit.is_some()
+                && (line.is_blank() || line.is_item() || line.guard.is_some())
+                && self.is_diverted()
+            {
+                has_dropped = true;
+                break;
+            }
             if let Some(guard) = &line.guard {
                 has_held.resize(index + 1, false);
                 let is_settled = guard.follows.is_some_and(|earlier| has_held[earlier]);

@@ -71,6 +71,10 @@ impl From<Signal> for Stop {
 }
 
 impl Stop {
+    pub fn code(&self) -> Option<Code> {
+        if let Reason::Error(fault) = &*self.0 { Some(fault.error.code) } else { None }
+    }
+
     /// Sets an error's place, unless a closer one is known already.
     #[cold]
     pub fn at(mut self, span: Span) -> Stop {

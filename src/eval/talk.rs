@@ -90,6 +90,11 @@ impl Machine<'_> {
         self.call(&function, values)
     }
 
+    pub fn show_passage(&mut self, passage: &super::Passage) -> Outcome<()> {
+        self.printed = true;
+        Ok(self.outside.host().show(passage).map_err(failure)?)
+    }
+
     pub fn clear_screen(&mut self) -> Outcome<()> {
         let (is_seen, host) = (!self.is_trial() && self.outside.page.is_none(), self.outside.host());
         if is_seen {

@@ -81,6 +81,11 @@ impl Document {
         self.later.map(|later| self.page.get_or_init(|| Rc::new((later.page)(file))))
     }
 
+    /// The names that its properties may have, found without reading its page.
+    pub fn property_names(&self, file: &SourceFile) -> Vec<String> {
+        self.later.map(|_| super::markdown::page::properties::names(&file.text)).unwrap_or_default()
+    }
+
     pub fn why_it_cannot_run(&self, file: &SourceFile) -> Option<Diagnostic> {
         let no_code = || {
             let error =

@@ -18,7 +18,9 @@ pub use csv::write::{csv_field, csv_line, csv_table};
 pub use document::{CodeBlock, Depth, Document, Tables};
 pub use excerpt::Excerpt;
 pub use foundry::write as foundry_export;
+pub use markdown::page::links::{Ending, PageLink, Unlinked, heading_parts, number_in};
 pub use markdown::page::properties::Property;
+pub use markdown::page::runs::{Run, Setting};
 pub use markdown::page::{Filling, Gap, Page};
 pub use markdown::{campaign, markdown_events};
 

@@ -78,6 +78,7 @@ impl Lowerer<'_> {
             Kind::Text(text) => Node::Text(Text::new(&**text)),
                         Kind::Template(parts) => self.template(parts, span, false),
             Kind::Choice(rows) => self.choice(rows, span),
+            Kind::Change(name, how, value) => self.change(name, *how, value, span),
             Kind::Name(name) if self.as_meant(name).is_some() => self.rolled(expr),
 Kind::Name(name) => {
                 let found = self.name(name, span, Role::Value);

@@ -19,15 +19,16 @@ mod prose;
 mod results;
 mod scope;
 mod table;
+mod trackers;
 
 pub use block::slips;
 pub use function::{Use, signature_of};
 pub use printed::signature as printed_signature;
-pub use prose::PageBit;
+pub use prose::{Beat, Deed, InBook, PageBit, Paragraph, Ways};
 pub use results::{Possible, Source};
 pub use scope::Lowerer;
 
-use crate::code::{GlobalId, Lease, Name, Signature};
+use crate::code::{GlobalId, How, Lease, Name, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::printed::{Link, PrintedTable, Reference};
 use crate::source::{Sources, Span};
@@ -109,6 +110,12 @@ pub trait Outer {
     fn first_field(&self, table: GlobalId) -> Option<Name>;
 
     fn sort(&mut self, name: &str) -> Sort;
+
+    /// What this changes. There is none if it only makes a name.
+    fn tracker(&mut self, name: &Ident, how: How) -> Result<Option<Found>, Diagnostic>;
+
+    /// The thing that a name stands for in a test, unless it means something else, and any doubt about that.
+    fn tested(&mut self, name: &str, span: Span) -> Option<(Found, Option<Diagnostic>)>;
 
     /// With its name, if it is a printed table, list or section.
     fn printed(&self, id: GlobalId) -> Option<(Name, Rc<PrintedTable>)>;

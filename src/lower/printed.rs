@@ -296,7 +296,11 @@ impl Lowerer<'_> {
         make: impl Fn(usize, &mut dyn FnMut(&Cell) -> Node) -> Row + Clone + 'static,
     ) -> Rows {
         let (make_later, follows) = (make.clone(), roll_dice && self.options.follow);
-        let is_plain = |cell: &Cell| cell.is_plain() && !(follows && may_have_directions(cell.text()));
+        let ways = self.book.as_ref().map(|book| book.ways.clone());
+        let has_ways = |cell: &Cell| ways.as_ref().is_some_and(|ways| !ways.within(cell.span).is_empty());
+        let is_plain = |cell: &Cell| {
+            cell.is_plain() && !(follows && may_have_directions(cell.text())) && !has_ways(cell)
+        };
         let file = lines.first().and_then(|line| self.outer.sources().file(line.span)).cloned();
         let make_now = |index: usize| {
             let (written, mut row): (String, _) =

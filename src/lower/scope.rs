@@ -1,6 +1,6 @@
 //! Local names: their slots, and what each function must capture.
 
-use super::prose::Setting;
+use super::prose::{Deed, InBook, Setting};
 use super::{Found, Options, Outer, Role, Sort, Source};
 use crate::code::{GlobalId, Keeps, Name, Node, Place, Signature};
 use crate::diagnostic::Diagnostic;
@@ -15,6 +15,7 @@ pub struct Lowerer<'o> {
     pub(super) options: Options,
     pub(super) keeps: Rc<Keeps>,
     pub faults: Vec<Diagnostic>,
+    pub book: Option<InBook>,
     /// That of the printed table whose cells are being lowered.
     pub(super) printed_signature: Option<Rc<Signature>>,
     /// The functions being resolved, outermost first.
@@ -87,6 +88,7 @@ impl<'o> Lowerer<'o> {
             options,
             keeps: Rc::new(Keeps { _source: source, ..Keeps::default() }),
             faults: Vec::new(),
+            book: None,
             printed_signature: None,
             frames: Vec::new(),
             locals: Vec::new(),
@@ -227,6 +229,7 @@ impl<'o> Lowerer<'o> {
 
     pub fn use_global(&mut self, Found { id, signature, defined_at, lease }: Found, span: Span) -> Resolved {
         self.keeps.leases.borrow_mut().extend(lease);
+        self.note(Deed::Reads(id));
         Resolved {
             node: self.seeing_made_names(id, span).unwrap_or(Node::Global(id, span)),
             signature,

@@ -10,22 +10,30 @@ use unicode_segmentation::UnicodeSegmentation;
 
 const KEY_NAMES: [&str; 6] = ["up", "down", "left", "right", "enter", "escape"];
 
-/// Asks until `read` makes sense of the answer.
+/// Asks until `read` makes sense of the answer. Its error is what the player is told.
+fn ask_until<T>(
+    machine: &mut Machine,
+    [text, prompt]: [&str; 2],
+    wants: Wants<'_>,
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Outcome<T> {
+    let mut question = Question { text, prompt, wants, is_repeat: false, allows_undo: false };
+    loop {
+        match read(&machine.ask(&question)?) {
+            Ok(answer) => return Ok(answer),
+            Err(help) => machine.spend(10).and_then(|()| machine.print(&[Value::text(help)], Some('\n')))?,
+        }
+        question.is_repeat = true;
+    }
+}
+
 fn ask(
     machine: &mut Machine,
     [text, prompt, help]: [&str; 3],
     wants: Wants<'_>,
     read: impl Fn(&str) -> Option<Value>,
 ) -> Outcome<Value> {
-    let mut question = Question { text, prompt, wants, is_repeat: false, allows_undo: false };
-    loop {
-        if let Some(answer) = read(&machine.ask(&question)?) {
-            return Ok(answer);
-        }
-        machine.spend(10)?;
-        machine.print(&[Value::text(help)], Some('\n'))?;
-        question.is_repeat = true;
-    }
+    ask_until(machine, [text, prompt], wants, |answer| read(answer).ok_or_else(|| help.to_owned()))
 }
 
 fn unfit(answer: &Value, question: &Value, wanted: &str) -> Stop {
@@ -113,22 +121,34 @@ pub fn choose(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value
             .map(|index| options[index].clone())
             .ok_or_else(|| unfit(&answer, &question, &format!("one of the options, `{}`", all.brief())));
     }
+    ask_among(machine, text.as_str(), &labels, |_| None).map(|index| options[index].clone())
+}
+
+/// The position of the label that the player picks. `refusal` says why one cannot be taken, and then they are asked again.
+pub fn ask_among(
+    machine: &mut Machine,
+    text: &str,
+    labels: &[(Value, String)],
+    refusal: impl Fn(usize) -> Option<String>,
+) -> Outcome<usize> {
     // Beside options that are numbers, a position could be taken for one of them.
     let by_position = !labels.iter().any(|(label, _)| label.is_number());
-    let menu = (1..).zip(&labels).map(|(position, (_, text)): (usize, _)| {
+    let menu = (1..).zip(labels).map(|(position, (_, text)): (usize, _)| {
         (if by_position { position.to_string() } else { text.clone() }, text.clone())
     });
     let menu: Vec<(String, String)> = menu.collect();
     let listed = menu
         .iter()
         .map(|(position, text)| if by_position { format!("{position} {text}") } else { text.clone() });
-    let prompt = format!("{} ({}) ", text.as_str().trim_end(), listed.collect::<Vec<String>>().join(", "));
+    let prompt = format!("{} ({}) ", text.trim_end(), listed.collect::<Vec<String>>().join(", "));
     let help = match by_position {
         true => "Please type a choice's number, or enough of its name to tell it apart.",
         false => "Please type one of the choices.",
     };
-    let read = |answer: &str| chosen(&labels, answer.trim(), by_position).map(|index| options[index].clone());
-    ask(machine, [text.as_str(), &prompt, help], Wants::Choice(&menu), read)
+    ask_until(machine, [text, &prompt], Wants::Choice(&menu), |answer| {
+        let index = chosen(labels, answer.trim(), by_position).ok_or(help)?;
+        refusal(index).map_or(Ok(index), Err)
+    })
 }
 
 fn chosen(labels: &[(Value, String)], answer: &str, by_position: bool) -> Option<usize> {

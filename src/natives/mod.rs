@@ -1,6 +1,6 @@
 //! The Rust bodies of the functions that std/ declares `native`, a file to a namespace.
 
-mod asking;
+pub mod asking;
 mod cli;
 mod core;
 mod dice;

@@ -71,6 +71,15 @@ pub fn report(
     Ok(Report { mean, ..Report::of(found, samples) })
 }
 
+/// From so many samples, or else from as many as are quick to take.
+pub fn estimate(machine: &mut Machine, run: Run<'_>, wanted: Option<u64>) -> Outcome<Report> {
+    let sampled = sample::sample(machine, run, wanted);
+    machine.steps.progress = None;
+    let (mut found, samples) = sampled?;
+    found.sort();
+    Ok(Report::of(found, samples))
+}
+
 fn count_or_sample(machine: &mut Machine, method: Method, run: Run<'_>) -> Outcome<(Explored, Option<u64>)> {
     let budget = match method {
         Method::Sample(samples) => return sample::sample(machine, run, Some(samples)),
@@ -116,7 +125,7 @@ fn mean_of_dice(machine: &mut Machine, dice: &Dice) -> Outcome<Option<Number>> {
 }
 
 impl Report {
-    fn of(found: Explored, samples: Option<u64>) -> Report {
+    pub fn of(found: Explored, samples: Option<u64>) -> Report {
         let share = |weight: UBig| -> Number { RBig::from_parts(weight.into(), found.total.clone()).into() };
         Report {
             outcomes: found.outcomes.into_iter().map(|(value, weight)| (value, share(weight))).collect(),

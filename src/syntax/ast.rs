@@ -76,6 +76,19 @@ pub enum Kind {
     Roll(Box<Table>),
     /// `{rain^3|snow}`. A row's guard is its weight.
     Choice(Vec<Row>),
+    /// `hp -= d4`, or `gain rope`, whose value is true.
+    Change(Ident, How, Box<Expr>),
+}
+
+/// What is done to a tracker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum How {
+    Add,
+    Take,
+    Gain,
+    Lose,
+    /// `:=` in a hole.
+    Set,
 }
 
 #[derive(Debug)]
@@ -248,7 +261,7 @@ impl Expr {
             | Kind::Fold(items) => out.extend(items),
             Kind::Record(fields) => out.extend(fields.iter().map(|(_, value)| value)),
             Kind::Range(low, high) => out.extend(low.as_deref().into_iter().chain(high.as_deref())),
-            Kind::Unary(_, inner) | Kind::Field(inner, _) => out.push(inner),
+            Kind::Unary(_, inner) | Kind::Field(inner, _) | Kind::Change(_, _, inner) => out.push(inner),
             Kind::Binary(_, left, right) => out.extend([&**left, &**right]),
             Kind::Compare(first, rest) => {
                 out.extend([&**first].into_iter().chain(rest.iter().map(|(_, next)| next)))

@@ -28,6 +28,10 @@ pub fn words(words: &[(Name, Span)]) -> Kind {
     Kind::Vector(words.iter().map(|(word, span)| Expr::new(Kind::Text(word.clone()), *span)).collect())
 }
 
+pub fn thing((how, name): (How, Name), span: Span) -> Kind {
+    Kind::Change(Ident { name, span }, how, Box::new(Expr::new(Kind::Bool(how == How::Gain), span)))
+}
+
 /// `{hp, gold}` is `{hp: hp, gold: gold}`.
 pub fn field_from_name(key: Ident) -> Result<(Ident, Expr), Diagnostic> {
     if let Some((field, value)) = key.name.split_once(':') {

@@ -1,6 +1,7 @@
 //! What a hole can say besides code: a choice, a range, a heading as typed, a test, or a name for any of those.
 
 use super::ast::{Argument, Expr, Ident, Kind, Part, Row, Statement};
+use super::changes::{after_when, thing, with_words_joined};
 use super::{Input, is_word, parse, sequence};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::number::Number;
@@ -29,7 +30,7 @@ pub fn braces_length(text: &str) -> Option<usize> {
     None
 }
 
-/// `start` is the span offset of what is between the braces, or 0. A test is given as a call of `if` or `else`.
+/// `start` is the span offset of what is between the braces, or 0. A test is given as a call of `if`, `else` or `when`.
 pub fn parse_hole(inside: &str, start: u32) -> Result<Expr, Diagnostic> {
     Hole { text: inside, start, depth: 0 }.expr()
 }
@@ -103,6 +104,9 @@ impl<'h> Hole<'h> {
         if let Some(test) = rest.strip_prefix("if").filter(|test| test.starts_with(char::is_whitespace)) {
             return Form::Test(word, whole.after(whole.text.len() - test.len()));
         }
+        if let Some(test) = after_when(whole.text) {
+            return Form::Test("when", whole.after(whole.text.len() - test.len()));
+        }
         if let Some((name, _)) = whole.text.split_once(":=").filter(|(name, _)| is_word(name.trim())) {
             let value = whole.after(name.len() + 2).trimmed();
             let inner = value.unwrapped().filter(|inner| {
@@ -127,7 +131,7 @@ impl<'h> Hole<'h> {
         let number = |end: &str| end.trim().parse::<i32>().ok().map(i64::from);
         match ends.map(|(low, high)| (number(low), number(high))) {
             Some((Some(low), Some(high))) if low < high => Form::Range(low, high),
-            _ if is_heading(text) => Form::Heading,
+            _ if thing(text).is_none() && is_heading(text) => Form::Heading,
             _ => Form::Code,
         }
     }
@@ -140,6 +144,9 @@ impl<'h> Hole<'h> {
         }
         let (inner, span) = (Hole { depth: self.depth + 1, ..self }, self.trimmed().span());
         let kind = match inner.form() {
+            Form::Code if ["+=", "-=", ":="].iter().any(|mark| self.text.contains(mark)) => {
+                return self.wordy_code();
+            }
             Form::Code => return self.code(),
             Form::Choice(bars) => {
                 Kind::Choice(inner.alternatives(&bars).map(Hole::row).collect::<Result<_, _>>()?)
@@ -159,7 +166,7 @@ impl<'h> Hole<'h> {
             }
             Form::Test(word, test) => Kind::Call(
                 Box::new(Expr::new(Kind::Name(word.into()), Span::NONE)),
-                vec![Argument { option: None, value: test.code()? }],
+                vec![Argument { option: None, value: test.wordy_code()? }],
             ),
             Form::Definition(name, value) => Kind::Block(vec![Statement::Define(
                 Ident { name: nfc(name.text).into(), span: name.span() },
@@ -167,6 +174,12 @@ impl<'h> Hole<'h> {
             )]),
         };
         Ok(Expr::new(kind, span))
+    }
+
+    /// In a test or a change, a name may be several words.
+    fn wordy_code(self) -> Result<Expr, Diagnostic> {
+        self.code()
+            .or_else(|error| Hole { text: &with_words_joined(self.text), ..self }.code().or(Err(error)))
     }
 
     fn code(self) -> Result<Expr, Diagnostic> {

@@ -1,5 +1,6 @@
 //! The first pass: drives logos, and reads each mark in the light of what came before it.
 
+use super::ast::How;
 use super::brackets::Bracket;
 use super::raw::{Raw, comment_length, next_raw};
 use super::token::{Token, TokenKind, TokenKind::*};
@@ -190,6 +191,8 @@ impl<'a> Lexer<'a> {
             Raw::Comma => return self.comma(),
             Raw::Semicolon => Semicolon,
             Raw::Bind => Bind,
+            Raw::Add => Changes(How::Add),
+            Raw::Take => Changes(How::Take),
             Raw::Prepend => Prepend,
             Raw::Join => Join,
             Raw::Arrow => Arrow,

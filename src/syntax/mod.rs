@@ -6,6 +6,7 @@
 pub mod ast;
 mod brackets;
 mod build;
+mod changes;
 mod holes;
 mod lexer;
 mod patterns;
@@ -24,6 +25,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use build::sequence;
+pub use changes::changes_in;
 pub use holes::{braces_length, joins, parse_hole, weight_start};
 pub use patterns::is_pattern;
 pub use recover::{defined_name, parse_what_can_be};

@@ -74,8 +74,12 @@ pub enum Raw {
     Ampersand,
     #[token("=")]
     Equal,
+    #[token("+=")]
+    Add,
+    #[regex("[-−–]=")]
+    Take,
     /// Another language's operator.
-    #[regex(r"===?|!==?|&&|\*\*|=>|\+=|-=|/\*")]
+    #[regex(r"===?|!==?|&&|\*\*|=>|/\*")]
     Foreign,
 }
 

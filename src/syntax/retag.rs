@@ -53,8 +53,8 @@ pub fn retag(tokens: Vec<Token>) -> Vec<Token> {
 fn starts_definition(first: &TokenKind, ahead: &[Token], after_brackets: Option<&Token>) -> bool {
     let is_name = matches!(first, Name(_)) || first.soft_keyword().is_some();
     match ahead.first().map(|next| &next.kind) {
-        Some(Bind | Arity(_)) if is_name => true,
+        Some(Bind | Changes(_) | Arity(_)) if is_name => true,
         Some(OpenParameters) if is_name => after_brackets.is_some_and(|token| matches!(token.kind, Gives)),
-        _ => matches!(first, DefineTable | Uses),
+        _ => matches!(first, DefineTable | Uses | Thing(_)),
     }
 }

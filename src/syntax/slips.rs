@@ -26,7 +26,7 @@ pub fn foreign(mark: &str) -> Diagnostic {
         "=>" => "write `:>` to define a function, or `>=` to compare",
         "=<" | "≤" => "write `<=`",
         "≥" => "write `>=`",
-        "+=" | "-=" => "values never change, so give the new one a new name: `more := n + 1`",
+
         "/*" => "write a comment as `(* … *)`, or after `//`",
         "×" => "write `*`",
         "÷" => "write `/`",

@@ -1,6 +1,6 @@
 //! Tokens as the grammar sees them, each ambiguous mark already given its meaning.
 
-use super::ast::{Name, WordList};
+use super::ast::{How, Name, WordList};
 use crate::dice::{Pattern, Term};
 use crate::number::Number;
 use crate::source::Span;
@@ -88,6 +88,10 @@ pub enum TokenKind {
     Semicolon,
     Colon,
     Bind,
+    /// `+=` or `-=`.
+    Changes(How),
+    /// The whole of `gain brass key` or `lose brass key`.
+    Thing((How, Name)),
     Gives,
     Arrow,
     Head,
@@ -146,6 +150,7 @@ impl TokenKind {
                 | Dice(_)
                 | Argument(_)
                 | Words(_)
+                | Thing(_)
                 | Text(_)
                 | True
                 | False

@@ -58,6 +58,11 @@ impl Lexer<'_> {
         if self.dice()? {
             return Ok(());
         }
+        if let Some((thing, length)) = super::changes::thing(rest)
+            && !matches!(self.previous(), Some(DefineTable))
+        {
+            return self.push(Thing(thing), length);
+        }
         let mut length = word_length(rest);
         if let Some(member) = rest[length..]
             .strip_prefix(':')

@@ -11,6 +11,11 @@ impl Value {
         self.words_at(0)
     }
 
+    /// Its words with no marks.
+    pub fn words(&self) -> String {
+        self.reading().into_iter().map(|(words, _)| words).collect()
+    }
+
     /// Its words as Markdown. `line_break` stands for each of a section's.
     pub fn markdown(&self, line_break: &str) -> String {
         let run = |(words, is_bold): (String, bool)| {

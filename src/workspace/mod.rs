@@ -2,6 +2,7 @@
 //!
 //! Each version of a file is a `Unit`. Replacing one touches only the code that names what it defines.
 
+mod book;
 mod changes;
 
 mod disk;
@@ -55,6 +56,7 @@ pub struct Workspace {
     library: FxHashMap<GlobalId, lowering::LibraryGlobal>,
     session: session::Session,
     index: lookup::names::Index,
+    trackers: lookup::trackers::Trackers,
 
     /// Work that `settle` has yet to do.
     unread: Vec<FileId>,

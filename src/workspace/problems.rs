@@ -36,6 +36,15 @@ impl Workspace {
 
     /// A note that was only found in a folder gets one line at most, and none for blocks that may not be meant as code.
     fn judge(&mut self, scope: Scope, fault: Diagnostic) -> Option<Diagnostic> {
+        // A book shows such a block as it stands.
+        if let Scope::Unit(id) = scope
+            && let unit = self.unit(id)
+            && unit.book.is_some()
+            && unit.statements.is_empty()
+            && unit.document.is_unmarked(&unit.source, fault.span)
+        {
+            return None;
+        }
         let (Scope::Unit(id), Strictness::Lenient) = (scope, self.strictness(scope)) else {
             return Some(fault);
         };

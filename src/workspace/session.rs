@@ -70,6 +70,13 @@ impl Workspace {
         to_run
     }
 
+    pub fn typed_values_naming(&self, name: &str) -> Vec<GlobalId> {
+        let users = self.index.users.get(name).into_iter().flatten().copied();
+        users
+            .filter(|&id| self.global(id).is_value() && self.typed_named(&self.global(id).name) == Some(id))
+            .collect()
+    }
+
     pub fn typed_named(&self, name: &str) -> Option<GlobalId> {
         self.session.typed.get(name).copied()
     }

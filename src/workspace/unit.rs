@@ -6,6 +6,7 @@ use super::disk::files::FileId;
 use super::global::{Origin, Scope};
 use super::lookup::imports::Imports;
 use super::lookup::names::Claim;
+use super::lookup::trackers::BookNames;
 use crate::code::{GlobalId, Name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::{self, Depth, Document, Page, Tables};
@@ -42,6 +43,8 @@ pub struct Unit {
     pub(super) views: FxHashMap<(usize, View, bool), GlobalId>,
     /// With their values. They are not among its globals, since no other file sees them.
     pub(super) properties: Option<Vec<(GlobalId, serde_json::Value)>>,
+    /// Present once it has been read as part of a book.
+    pub(super) book: Option<Rc<BookNames>>,
     /// It has been said that part of it is passed over.
     pub(super) is_reported: bool,
 }
@@ -109,12 +112,14 @@ impl Workspace {
             document,
             views: FxHashMap::default(),
             properties: None,
+            book: None,
             is_reported: false,
         };
         self.declare_code(&mut unit, Scope::Unit(id), statements);
         self.declare_printed(&mut unit, Scope::Unit(id));
         self.declare_broken(&mut unit, Scope::Unit(id), attempted);
         self.units.insert(unit);
+        self.trackers.unsearched.push(id);
         self.look_for_faults(id);
         id
     }

@@ -28,14 +28,6 @@ impl FromStr for Each {
 /// Every way to take an item from each, with an entry that gives the subject's result when the names are bound to those.
 pub fn cases(all: &[Each], subjects: &[Subject], engine: &mut Engine) -> Outcome<Vec<(Vec<Value>, Subject)>> {
     let names: Vec<&str> = all.iter().map(|each| each.name.as_str()).collect();
-    if let Some(name) =
-        (1..names.len()).find(|&index| names[..index].contains(&names[index])).map(|index| names[index])
-    {
-        return Err(Failure::usage(
-            format!("`--for` is given twice for `{name}`"),
-            "put all its items in one collection",
-        ));
-    }
     let entry = match subjects {
         [Subject::Entry(entry)] => entry.clone(),
         [Subject::Table(table)]
@@ -52,24 +44,44 @@ pub fn cases(all: &[Each], subjects: &[Subject], engine: &mut Engine) -> Outcome
     if editor::defined_name(&entry).is_some() && !entry.trim_end().trim_end_matches(';').contains(';') {
         return Err(Failure::new("a definition has no odds", "give an expression"));
     }
-    let mut cases: Vec<(Vec<Value>, String)> = vec![Default::default()];
-    for each @ Each { name, collection } in all {
+    let case = |items: Vec<(Value, usize)>| {
+        let definitions = all.iter().zip(&items).map(|(Each { name, collection }, (_, position))| {
+            format!("{name} := ({collection})[{position}];\n")
+        });
+        let entry = Subject::Entry(definitions.chain([entry.clone()]).collect());
+        (items.into_iter().map(|(item, _)| item).collect(), entry)
+    };
+    Ok(combinations(all, engine)?.into_iter().map(case).collect())
+}
+
+/// Every way to take an item from each, with their positions.
+pub fn combinations(all: &[Each], engine: &mut Engine) -> Outcome<Vec<Vec<(Value, usize)>>> {
+    let names: Vec<&str> = all.iter().map(|each| each.name.as_str()).collect();
+    if let Some(name) =
+        (1..names.len()).find(|&index| names[..index].contains(&names[index])).map(|index| names[index])
+    {
+        return Err(Failure::usage(
+            format!("`--for` is given twice for `{name}`"),
+            "put all its items in one collection",
+        ));
+    }
+    let mut cases = vec![Vec::new()];
+    for each in all {
         let items = each.items(engine)?;
         if cases.len() * items.len() > MOST_ITEMS {
             let message = format!("these make more cases than the limit of {}", thousands(MOST_ITEMS as u64));
             return Err(Failure::new(message, "give `--for` fewer items"));
         }
-        let longer = cases.iter().flat_map(|(earlier, code)| {
-            items.iter().zip(1..).map(move |(item, position): (&Value, usize)| {
-                (
-                    [earlier, std::slice::from_ref(item)].concat(),
-                    format!("{code}{name} := ({collection})[{position}];\n"),
-                )
-            })
+        let longer = cases.iter().flat_map(|earlier: &Vec<_>| {
+            items.iter().cloned().zip(1..).map(move |item| [&earlier[..], &[item]].concat())
         });
         cases = longer.collect();
     }
-    Ok(cases.into_iter().map(|(items, code)| (items, Subject::Entry(code + &entry))).collect())
+    Ok(cases)
+}
+
+pub fn label(items: &[Value]) -> String {
+    items.iter().map(Value::to_string).collect::<Vec<String>>().join(", ")
 }
 
 impl Each {

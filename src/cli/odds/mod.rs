@@ -1,5 +1,6 @@
 //! `tablescript odds`
 
+mod book;
 mod each;
 mod export;
 mod grid;
@@ -26,7 +27,8 @@ Examples:
   tablescript odds 'd20 + 5 >= 15'                 The chance of a hit
   tablescript odds night.tbl 'beast(22)' --rows    The chance of each row at ten at night
   tablescript odds night.tbl 'beast(hour)' --for hour=0..23
-  tablescript odds 3d6 --format svg > 3d6.svg      Draw a chart";
+  tablescript odds 3d6 --format svg > 3d6.svg      Draw a chart
+  tablescript odds book.md -v                      The chance of each ending, and the walkthrough";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,7 +37,8 @@ pub struct Arguments {
 
     #[command(flatten)]
     request: Request,
-
+    #[command(flatten)]
+    book: book::Options,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -89,6 +92,13 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     const HINT: &str =
         "give dice or a table's name, as in `tablescript odds 3d6` or `tablescript odds FILE NAME`";
     let mut engine: Engine = arguments.engine.engine(console);
+    if let Some(book) = arguments.operands.book(&mut engine, console, arguments.book.are_given())? {
+        let settings = arguments.operands.settings(&mut engine)?;
+        return arguments.book.answer(&arguments.request, &book, settings, &mut engine, console);
+    } else if arguments.book.are_given() {
+        let hint = "name only a page or a folder whose sections link to one another";
+        return Err(Failure::usage("`--play` and `-v` go with a gamebook", hint));
+    }
     let mut subjects: Vec<Subject> = arguments.operands.load(&mut engine, console, |_| false)?;
     if subjects.is_empty() {
         if engine.files().is_empty() {
@@ -114,20 +124,30 @@ impl Request {
     }
 
     fn answer_each(&self, subjects: &[Subject], engine: &mut Engine, console: &Console) -> Outcome {
+        let cases = each::cases(&self.each, subjects, engine)?;
+        let reports =
+            self.reports(cases.iter().map(|(items, case)| (each::label(items), case)), engine, console)?;
+        let items: Vec<Vec<Value>> = cases.into_iter().map(|(items, _)| items).collect();
+        self.show_each(&subjects[0].title(), reports, &items, engine, console)
+    }
+
+    fn show_each(
+        &self,
+        title: &str,
+        mut reports: Vec<Report>,
+        items: &[Vec<Value>],
+        engine: &mut Engine,
+        console: &Console,
+    ) -> Outcome {
         let names: Vec<&str> = self.each.iter().map(|each| each.name.as_str()).collect();
-        let (cases, name) = (each::cases(&self.each, subjects, engine)?, &names.join(", "));
-        let label = |items: &[Value]| items.iter().map(Value::to_string).collect::<Vec<String>>().join(", ");
-        let title = subjects[0].title();
-        let mut reports =
-            self.reports(cases.iter().map(|(items, case)| (label(items), case)), engine, console)?;
-        let items = cases.iter().map(|(item, _)| item);
+        let (items, name) = (items.iter(), &names.join(", "));
         let lines =
             Lines::of(&reports, self.rows, !self.all && matches!(self.format, Format::Text | Format::Svg));
         console.write(&match self.format {
             Format::Json => (reports.iter().zip(items))
                 .map(|(report, items)| {
                     let bound = Value::record(names.iter().copied().zip(items.iter().cloned()));
-                    export::json(&title, &report.odds, Some(&bound), engine)
+                    export::json(title, &report.odds, Some(&bound), engine)
                 })
                 .collect(),
             _ if lines.lines.is_empty() => String::new(),
@@ -135,7 +155,7 @@ impl Request {
                 grid::csv(&lines, &names, items.map(|items| items.iter().map(Cell::of).collect()).collect())
             }
             Format::Markdown => grid::markdown(&lines, name),
-            Format::Svg => svg::stacked_chart(&lines, &title, name),
+            Format::Svg => svg::stacked_chart(&lines, title, name),
             Format::Text => grid::text(&lines, name, console.width(), console.palette(Channel::Output)),
         })?;
         // One fault would be told again for every item, and the grid has said which have one.
@@ -163,14 +183,18 @@ impl Request {
         Ok(reports)
     }
 
-    fn work_out(&self, subject: &Subject, engine: &mut Engine) -> Outcome<Option<Odds>> {
-        let mut options = OddsOptions::default();
-        options.rows = self.rows;
-        options.method = match self.samples {
+    fn method(&self) -> Method {
+        match self.samples {
             Some(samples) => Method::Sample(samples),
             None if self.exact => Method::Exact,
             None => Method::Automatic,
-        };
+        }
+    }
+
+    fn work_out(&self, subject: &Subject, engine: &mut Engine) -> Outcome<Option<Odds>> {
+        let mut options = OddsOptions::default();
+        options.rows = self.rows;
+        options.method = self.method();
         Ok(subject.prepare(engine)?.map(|expression| engine.odds(&expression, options)).transpose()?)
     }
 

@@ -87,7 +87,8 @@ fn named(word: &str) -> Option<&'static Command> {
 
 /// Whether an entry may build on what is kept or dealt, so that no other program may come between.
 pub fn changes_campaign(entry: &str) -> bool {
-    entry.contains(":=") || matches!(split(entry).0, ":reroll" | ":deal" | ":reshuffle" | ":undo")
+    [":=", "+=", "-=", "gain ", "lose "].iter().any(|mark| entry.contains(mark))
+        || matches!(split(entry).0, ":reroll" | ":deal" | ":reshuffle" | ":undo")
 }
 
 pub fn is_command(word: &str) -> bool {

@@ -78,7 +78,7 @@ impl Session {
     /// Takes entries from a person, whose mistakes end nothing.
     pub fn converse(&mut self) -> Outcome {
         let console: Console = self.roller.console.clone();
-        self.is_interactive = true;
+        (self.is_interactive, self.roller.is_at_prompt) = (true, true);
         self.roller.engine.set_keeps_entry_values(true);
         let mut editor = LineEditor::new(self.history().into_iter().flat_map(|history| history.entries()))?;
         self.greet();

@@ -11,7 +11,7 @@ use crate::cli::options::{self, DiceOptions, EngineOptions};
 use crate::cli::terminal::{Channel, Console, interrupt, style};
 use crate::cli::words::Subject;
 use results::{Caption, Results};
-use tablescript::present::excerpt;
+use tablescript::present::{excerpt, visible};
 use tablescript::{Batch, Engine, Expression, Value, View};
 use unique::{Unique, Verdict};
 
@@ -61,6 +61,8 @@ pub struct Roller {
     pub settings: Settings,
     pub console: Console,
     pub has_campaign: bool,
+    /// Otherwise what goes to standard output may be read by a program, and is only the results.
+    pub is_at_prompt: bool,
     results: Results,
     /// Of the last result, which a reroll shows again.
     caption: Option<Caption>,
@@ -76,6 +78,7 @@ impl Roller {
             settings,
             console: console.clone(),
             has_campaign: false,
+            is_at_prompt: false,
             caption: None,
             results: Results::new(console),
         }
@@ -143,8 +146,24 @@ impl Roller {
     fn task(&mut self, caption: Caption, work: impl FnOnce(&mut Roller, &Caption) -> Outcome) -> Outcome {
         self.console.route(self.aside(), self.aside());
         self.console.begin_result();
+        let earlier = self.engine.result_number();
         let outcome: Outcome = work(self, &caption);
         self.console.end_task(&mut self.engine);
+        let changes: Vec<String> = self
+            .engine
+            .take_changes()
+            .iter()
+            .filter(|change| change.is_shown())
+            .map(|change| visible(&change.to_string()))
+            .collect();
+        if !changes.is_empty() {
+            let channel = if self.is_at_prompt || self.engine.result_number() == earlier {
+                self.aside()
+            } else {
+                Channel::Errors
+            };
+            self.console.write_line(channel, style::WARNING, &changes.join(" · "))?;
+        }
         outcome
     }
 

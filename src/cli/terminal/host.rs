@@ -3,7 +3,7 @@
 use super::{Channel, Console, Palette, interrupt, style};
 use std::io;
 use tablescript::present::{shorten, visible};
-use tablescript::{DieAction, Event, Host, Interrupter, Progress, Question, Wants};
+use tablescript::{DieAction, Event, Host, Interrupter, Passage, Progress, Question, Wants};
 use unicode_width::UnicodeWidthStr;
 
 /// Deeper lines are numbered instead, or a runaway table's trace would be nearly all spaces.
@@ -17,11 +17,13 @@ const WIDEST_MENU: usize = 80;
 struct ConsoleHost {
     console: Console,
     interrupter: Interrupter,
+    /// The last thing shown was a section of a book, whose choices each have a line.
+    is_in_book: bool,
 }
 
 impl Console {
     pub fn host(&self, interrupter: Interrupter) -> impl Host + 'static {
-        ConsoleHost { console: self.clone(), interrupter }
+        ConsoleHost { console: self.clone(), interrupter, is_in_book: false }
     }
 
     /// Marks the start of the work on one result.
@@ -52,6 +54,18 @@ impl Host for ConsoleHost {
         self.console.write_to(self.console.0.script_channel.get(), text)
     }
 
+    fn show(&mut self, passage: &Passage) -> io::Result<()> {
+        let (palette, width) =
+            (self.console.palette(self.console.0.script_channel.get()), self.console.width());
+        self.is_in_book = passage.ending.is_none();
+        self.write(
+            &width.map_or_else(
+                || passage.to_string(),
+                |width| super::passage::draw(passage, width - 1, palette),
+            ),
+        )
+    }
+
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         self.console.ask(prompt)
     }
@@ -59,7 +73,8 @@ impl Host for ConsoleHost {
     fn ask(&mut self, question: &Question<'_>) -> io::Result<Option<String>> {
         let console = &self.console;
         let is_long = |prompt: &str| {
-            prompt.width() + ROOM_TO_ANSWER > console.width().unwrap_or(usize::MAX).min(WIDEST_MENU)
+            self.is_in_book
+                || prompt.width() + ROOM_TO_ANSWER > console.width().unwrap_or(usize::MAX).min(WIDEST_MENU)
         };
         match question.wants {
             Wants::Key if console.can_edit_lines() => {
@@ -74,10 +89,16 @@ impl Host for ConsoleHost {
                     && options.iter().any(|(answer, label)| answer != label) =>
             {
                 let digits = options.len().to_string().len();
-                let lines = options
-                    .iter()
-                    .map(|(answer, label)| format!("  {answer:>digits$}  {}\n", visible(label)));
-                console.ask(&format!("{}\n{}> ", question.text.trim_end(), lines.collect::<String>()))
+                let (indent, width) = (
+                    " ".repeat(digits + 4),
+                    console.width().map_or(WIDEST_MENU, |width| WIDEST_MENU.min(width - 1)),
+                );
+                let lines = options.iter().map(|(answer, label)| {
+                    let line = format!("  {answer:>digits$}  {}", visible(label));
+                    textwrap::fill(&line, textwrap::Options::new(width).subsequent_indent(&indent)) + "\n"
+                });
+                let gap = if self.is_in_book { "\n" } else { "" };
+                console.ask(&format!("{gap}{}\n{}> ", question.text.trim_end(), lines.collect::<String>()))
             }
             _ => console.ask(question.prompt),
         }

@@ -5,6 +5,7 @@ mod input;
 pub mod interrupt;
 mod messages;
 mod output;
+mod passage;
 mod progress;
 pub mod style;
 

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tablescript::present::excerpt;
-use tablescript::{Engine, Format, TableInfo, editor};
+use tablescript::{Book, Engine, Format, TableInfo, Value, editor};
 
 #[derive(Args)]
 pub struct Operands {
@@ -44,6 +44,29 @@ impl Operands {
         let others = self.operands.iter().filter(|operand| !entries.iter().any(|entry| **operand == **entry));
         let paths: Vec<PathBuf> = others.map(PathBuf::from).filter(|path| path.exists()).collect();
         if paths.is_empty() { self.files.clone() } else { paths }
+    }
+
+    /// The book, if one page or folder is all that is named. A page that also has tables to roll must be plainly a game.
+    pub fn book(&self, engine: &mut Engine, console: &Console, is_asked_for: bool) -> Outcome<Option<Book>> {
+        let Some(path) = Some(&self.operands)
+            .filter(|all| all.len() == 1)
+            .map(|all| Path::new(&all[0]))
+            .filter(|path| path.exists())
+        else {
+            return Ok(None);
+        };
+        load(engine, &self.files, console)?;
+        let Some(book) = interrupt::while_blocked(|| engine.book(path))? else { return Ok(None) };
+        load(engine, &[path.to_owned()], console)?;
+        let is_meant = is_asked_for
+            || book.is_game()
+            || tables(engine).iter().all(|table| table.is_incidental || table.is_data || table.is_generator);
+        Ok(is_meant.then_some(book))
+    }
+
+    /// What `--arg` gives, as values.
+    pub fn settings(&self, engine: &mut Engine) -> Outcome<Vec<(String, Value)>> {
+        self.named.iter().map(|named| named.setting(engine)).collect()
     }
 
     /// Loads the files, and gives what the other operands ask for. `is_command` tells the words that the caller obeys.

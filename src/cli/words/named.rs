@@ -25,6 +25,12 @@ impl FromStr for Named {
     }
 }
 
+impl Named {
+    pub fn setting(&self, engine: &mut Engine) -> Outcome<(String, tablescript::Value)> {
+        Ok((self.name.clone(), engine.eval(&self.code)?.expect("a literal has a value")))
+    }
+}
+
 /// Calls each subject that is just the name of a table or function, and defines the names that any other uses.
 pub fn apply(given: &[Named], subjects: &mut [Subject], engine: &mut Engine) -> Outcome {
     let mut used: Vec<&str> = Vec::new();

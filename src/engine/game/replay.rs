@@ -2,7 +2,7 @@
 
 use super::SavedGame;
 use crate::chance::Digest;
-use crate::eval::{Event, Host, Progress, Question};
+use crate::eval::{Event, Host, Passage, Progress, Question};
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::rc::Rc;
@@ -50,6 +50,8 @@ pub struct Run {
     is_slow: bool,
     /// What would be on the screen: all since it was cleared, or else the latest text with the answers since.
     screen: String,
+    /// What a book has shown since the last answer, which stands before that.
+    passages: Vec<Passage>,
     clears: bool,
     is_answered: bool,
 }
@@ -95,6 +97,7 @@ impl Replay {
         if std::mem::take(&mut self.run.clears) {
             self.host.clear_screen()?;
         }
+        std::mem::take(&mut self.run.passages).iter().try_for_each(|passage| self.host.show(passage))?;
         if screen.is_empty() { Ok(()) } else { self.host.write(&screen) }
     }
 
@@ -165,6 +168,21 @@ impl Host for Rc<RefCell<Replay>> {
             true => replay.add_to_screen(text),
             false => replay.show_screen().and_then(|()| replay.host.write(text))?,
         }
+        Ok(())
+    }
+
+    fn show(&mut self, passage: &Passage) -> io::Result<()> {
+        const MOST_PASSAGES: usize = 50;
+        let mut replay = self.borrow_mut();
+        if std::mem::take(&mut replay.run.is_answered) {
+            (replay.run.screen, replay.run.passages) = Default::default();
+        }
+        if !replay.is_quiet() {
+            return replay.show_screen().and_then(|()| replay.host.show(passage));
+        }
+        let passages = &mut replay.run.passages;
+        passages.drain(..passages.len().saturating_sub(MOST_PASSAGES));
+        passages.push(passage.clone());
         Ok(())
     }
 

@@ -14,6 +14,7 @@ use crate::value;
 use crate::workspace::Origin;
 
 /// A typed name as it was at some time.
+#[derive(Clone)]
 pub struct Held {
     pub name: Name,
     pub text: Option<String>,
@@ -30,7 +31,7 @@ impl Engine {
         )
     }
 
-    fn held(&self, name: &Name) -> Held {
+    pub(super) fn held(&self, name: &Name) -> Held {
         let id = self.workspace.typed_named(name);
         Held {
             name: name.clone(),
@@ -64,6 +65,9 @@ impl Engine {
 
     /// What it names may have gone since, in which case it fails when it is used.
     pub(super) fn restore(&mut self, all: &[Held]) -> Result<(), Error> {
+        if all.is_empty() {
+            return Ok(());
+        }
         self.transaction(|engine| {
             for Held { name, definition, .. } in all {
                 match definition.clone() {

@@ -1,12 +1,13 @@
 //! At the table: the last result and its parts, kept values, decks, and taking an entry back.
 //!
-//! The language has no state that changes. All of it is here, round the evaluator.
+//! The evaluator keeps no change past the end of a request. All that lasts is here.
 
 mod campaign;
 mod definitions;
 mod dice;
 mod page;
 mod parts;
+mod trackers;
 mod undo;
 
 pub use campaign::CampaignEdit;
@@ -48,6 +49,8 @@ pub struct Play {
     dice: FxHashMap<Span, dice::KeptDice>,
     turns: VecDeque<Turn>,
     campaign: Option<Campaign>,
+    /// Those of the last entry, until the host takes them.
+    changes: Vec<crate::eval::Change>,
 }
 
 /// The last result, and what it takes to roll it again.
@@ -60,6 +63,8 @@ pub struct Last {
     code: Option<(Rc<Function>, Naming)>,
     /// There is none if it asked for input, or went on too long.
     taken: Option<Taken>,
+    /// Each tracker that it changed, as it was before and with the definition that it was given.
+    changed: Vec<(Held, Option<String>)>,
 }
 
 /// What becomes of the names that a roll uses.
@@ -89,6 +94,11 @@ pub struct Take {
     fixed: Vec<Name>,
     imports: Vec<String>,
     printed: String,
+    /// As it left them.
+    pub trackers: crate::eval::Trackers,
+    changes: Vec<crate::eval::Change>,
+    /// If it is a reroll, what the trackers were before the first roll.
+    unchanged: Vec<Held>,
 }
 
 impl Take {
@@ -121,6 +131,7 @@ impl Engine {
     pub fn play_prepared(&mut self, expression: &Expression) -> Result<Option<Value>, Error> {
         let mut take = Take { naming: Naming::Afresh, ..Take::taped() };
         let result = self.perform(expression, &mut take)?;
+        self.keep_any_changes(&mut take)?;
         self.end_turn(&expression.title, result.as_ref(), take, None);
         Ok(result)
     }
@@ -148,6 +159,7 @@ impl Engine {
                 card: None,
                 code: None,
                 taken: None,
+                changed: Vec::new(),
             })));
             self.play.push(turn);
         }
@@ -158,6 +170,7 @@ impl Engine {
         let mut take =
             Take { out: Some(self.play.dealt.clone()), packs: self.play.packs.take(), ..Take::taped() };
         let result = self.perform(table, &mut take)?;
+        self.keep_any_changes(&mut take)?;
         self.play.packs = take.packs.take();
         let left = take.dealt.as_ref().map_or(0, |(_, left)| *left);
         self.end_turn(&format!("deal {}", table.title), result.as_ref(), take, None);
@@ -282,17 +295,33 @@ impl Engine {
             let changes = old_card.map(Change::PutBack).into_iter().chain(card.clone().map(Change::Deal));
             changes.for_each(|change| self.change(&mut turn, change));
         }
+        let as_before = |change: &crate::eval::Change| {
+            let held = take.unchanged.iter().chain(&take.replaced).find(|held| *held.name == change.name)?;
+            Some((held.clone(), self.typed_text(&held.name)))
+        };
+        let changed = take.changes.iter().filter_map(as_before).collect();
         self.note_definitions(&mut turn, &mut take);
         if self.play.campaign.is_some() {
             let printed = Some(take.printed.trim()).filter(|printed| !printed.is_empty()).map(Value::from);
-            printed.iter().chain(result).for_each(|value| self.log(&mut turn, title, &value.markdown()));
+            let mut lines: Vec<String> = printed.iter().chain(result).map(Value::markdown).collect();
+            let told = take
+                .changes
+                .iter()
+                .filter(|change| change.is_shown())
+                .map(|change| crate::text::markdown_text(&change.to_string()));
+            match (told.collect::<Vec<String>>().join(", "), lines.last_mut()) {
+                (told, _) if told.is_empty() => {}
+                (told, Some(last)) => *last += &format!(" ({told})"),
+                (told, None) => lines.push(told),
+            }
+            lines.iter().for_each(|line| self.log(&mut turn, title, line));
         }
         if let Some(value) = result.cloned() {
             let it_before = earlier.map_or(self.play.it.clone(), |last| last.it_before.clone());
             let (code, taken) = (take.code.map(|code| (code, take.naming)), take.tape.map(Taken::new));
             self.play.results += 1;
             let number = self.play.results;
-            self.set_last(Some(Rc::new(Last { number, value, it_before, card, code, taken })));
+            self.set_last(Some(Rc::new(Last { number, value, it_before, card, code, taken, changed })));
         }
         if result.is_some() || !turn.is_empty() {
             self.play.push(turn);

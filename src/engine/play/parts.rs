@@ -1,5 +1,6 @@
 //! The parts of the last result, and rolling one of them again.
 
+use super::definitions::Held;
 use super::{Last, Take};
 use crate::code::Name;
 use crate::diagnostic::{Diagnostic, Remedy, excerpt, quoted_list};
@@ -167,14 +168,24 @@ impl Engine {
     pub fn reroll(&mut self, part: &str) -> Result<Option<Value>, Error> {
         let last = self.last()?;
         let place = self.taken(&last)?.parts[self.part_position(part)?].place;
+        if let Some((held, _)) = last.changed.iter().find(|(held, set)| self.typed_text(&held.name) != *set) {
+            let error = Diagnostic::error(format!(
+                "the last result changed `{}`, which has changed again since",
+                held.name
+            ));
+            return Err(self.error(error.hint("take that back with `:undo` first")));
+        }
+        let unchanged: Vec<Held> = last.changed.iter().map(|(held, _)| held.clone()).collect();
+        let now: Vec<Held> = unchanged.iter().map(|held| self.held(&held.name)).collect();
+        self.restore(&unchanged)?;
         self.set_it(last.it_before.clone());
         let rolled = self.check_replay(&last).and_then(|()| {
-            let mut take = self.take_again(&last, Some(place))?;
+            let mut take = Take { unchanged, replaced: now.clone(), ..self.take_again(&last, Some(place))? };
             let result = self.copying_print(&mut take, |engine, take| engine.replay(&last, take))?;
-            Ok((result, take))
+            self.keep_any_changes(&mut take).map(|()| (result, take))
         });
         self.set_it(Some(last.value.clone()));
-        let (result, take) = rolled?;
+        let (result, take) = rolled.or_else(|error| self.restore(&now).and(Err(error)))?;
         let number = part
             .trim()
             .parse::<usize>()

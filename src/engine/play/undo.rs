@@ -64,9 +64,7 @@ impl Engine {
             );
         }
         let replaced: Vec<Held> = turn.replaced.into_iter().map(|(held, _)| held).collect();
-        if !replaced.is_empty() {
-            self.restore(&replaced)?;
-        }
+        self.restore(&replaced)?;
         let definitions = replaced.into_iter().map(|held| Change::Define(held.name, held.text));
         for change in definitions.chain(turn.ways_back.into_iter().rev()) {
             self.play.change_decks(&change);

@@ -39,7 +39,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// A result as a person reads it, without its bold.
 pub fn words(value: &Value) -> String {
-    value.reading().into_iter().map(|(words, _)| words).collect()
+    value.0.words()
 }
 
 /// An entry with its lines joined, to serve as a title.

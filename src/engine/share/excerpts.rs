@@ -1,5 +1,6 @@
 //! Writing out what is within reach of each file, and nothing else.
 
+use super::book::sections_in;
 use super::reach::{Reach, Roots, code_at};
 use crate::code::GlobalId;
 use crate::engine::play::import_text;
@@ -72,7 +73,11 @@ impl<'w> Writer<'w> {
     }
 
     pub fn excerpt(&mut self, unit: UnitId) -> String {
-        let (mut excerpt, source) = (Excerpt::default(), self.workspace.unit(unit).source.clone());
+        let book = self.roots.book.as_deref().filter(|book| sections_in(book, unit).next().is_some());
+        let (mut excerpt, source) = (
+            book.map_or_else(Excerpt::default, |_| Excerpt::of_book()),
+            self.workspace.unit(unit).source.clone(),
+        );
         let workspace = &*self.workspace;
         let properties = workspace.properties(unit).filter(|id| self.reach.globals.contains_key(id));
         excerpt.add_properties(
@@ -93,6 +98,12 @@ impl<'w> Writer<'w> {
                 }
                 excerpt.add_prose(&source.text[done..]);
             }
+            _ if let Some(book) = book => {
+                excerpt.add_prose(&super::book::prose(self.workspace, book, unit));
+                if code.peek().is_some() {
+                    excerpt.add_block(code.map(|(_, statement)| statement));
+                }
+            }
             (_, page) => {
                 excerpt.add_block(code.map(|(_, statement)| statement));
                 for ((_, index), stretches) in self.reach.passages.iter().filter(|((own, _), _)| *own == unit)
@@ -103,7 +114,15 @@ impl<'w> Writer<'w> {
                 }
             }
         }
+        let written: Vec<Span> = book
+            .iter()
+            .flat_map(|book| sections_in(book, unit))
+            .map(|section| source.span(section.bytes.clone()))
+            .collect();
         for id in self.globals(unit) {
+            if written.iter().any(|section| section.contains(self.workspace.global(id).span)) {
+                continue;
+            }
             if let (Some(outline), Some(table)) = (self.outline(id), self.workspace.printed(id).cloned()) {
                 excerpt.add_table(outline, &table, &source, &mut |name| {
                     self.workspace.has_note(Scope::Unit(unit), name)
@@ -145,6 +164,14 @@ impl<'w> Writer<'w> {
     fn outline(&self, id: GlobalId) -> Option<Outline> {
         let mut outline = self.workspace.outline(id)?.clone();
         let written = self.reach.globals[&id].iter().map(|&span| self.workspace.sources.slice(span));
+        // A book's holes are lowered apart, so the words by which they ask are not known.
+        let in_book = outline
+            .names
+            .iter()
+            .filter(|_| self.roots.book.is_some())
+            .map(|name| name.to_string())
+            .collect::<Vec<String>>();
+        let written = written.chain(in_book.iter().map(String::as_str));
         let asked =
             self.roots.tables.iter().filter(|(table, _)| *table == id).map(|(_, words)| words.as_str());
         let (links, names): (Vec<&str>, Vec<&str>) =

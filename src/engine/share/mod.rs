@@ -1,5 +1,6 @@
 //! A web page that holds the engine, and just what its rolls can reach.
 
+mod book;
 mod excerpts;
 mod reach;
 mod trial;
@@ -32,7 +33,7 @@ pub enum Purpose {
     Tables,
     /// Its prose has holes to fill in.
     Page,
-    /// It has statements to run.
+    /// It is a gamebook, or has statements to run.
     Game,
 }
 
@@ -107,6 +108,9 @@ impl Engine {
     }
 
     fn purpose_of(&mut self, id: UnitId) -> Purpose {
+        if crate::book::starts_in(&mut self.workspace, id) {
+            return Purpose::Game;
+        }
         let unit = self.workspace.unit(id);
         let runs = unit.why_it_cannot_run().is_none()
             && unit.statements.iter().any(|statement| matches!(statement, TopStatement::Expr(_)));
@@ -144,8 +148,17 @@ impl Engine {
         }
         let main =
             if let Some(&Target::File(file)) = targets.first() { self.workspace.unit_of(file) } else { None };
-        let purpose =
-            main.filter(|_| entries.is_empty()).map_or(Purpose::Tables, |main| self.purpose_of(main));
+        let book =
+            paths.first().filter(|_| entries.is_empty()).map(|path| self.book(path)).transpose()?.flatten();
+        let has_other_use = |engine: &mut Engine| {
+            main.is_some_and(|main| engine.has_holes(main)) || engine.tables_to_share(&targets).is_ok()
+        };
+        let book = book.filter(|book| book.is_game() || !has_other_use(self)).map(|book| book.0);
+        let main = book.as_ref().map(|book| book.sections[book.start].unit).or(main);
+        let purpose = match main.filter(|_| entries.is_empty()) {
+            Some(_) if book.is_some() => Purpose::Game,
+            main => main.map_or(Purpose::Tables, |main| self.purpose_of(main)),
+        };
         let mut tables = if purpose == Purpose::Tables && entries.is_empty() {
             self.tables_to_share(&targets)?
         } else {
@@ -159,7 +172,7 @@ impl Engine {
         }
         let (script, mut left_out) = (main.filter(|_| purpose != Purpose::Tables), Vec::new());
         let Draft { mut contents, mut page, mut copy, .. } = loop {
-            let roots = self.roots(script, purpose, &tables, entries);
+            let roots = Roots { book: book.clone(), ..self.roots(script, purpose, &tables, entries) };
             let mut reach = Reach::of(&mut self.workspace, &roots);
             if !reach.errors.is_empty() {
                 return Err(Error::from_diagnostics(
@@ -178,6 +191,7 @@ impl Engine {
             }
         };
         page.left_out = left_out;
+        book.iter().try_for_each(|book| self.compare_books(book, &mut copy, &contents.main))?;
         if let Some(script) = script {
             let here = Act::of_file(purpose, &self.workspace.unit(script).source.name);
             self.try_out(&mut copy, &Act::of_file(purpose, &contents.main), &here)?;
@@ -274,7 +288,7 @@ impl Engine {
     ) -> Roots {
         let gaps = main.filter(|_| purpose == Purpose::Page).map(|main| self.workspace.gaps_to_fill(main));
         let tables = tables.iter().map(|table| (table.id, table.name.clone())).collect();
-        let mut roots = Roots { main, gaps, tables, entries: Vec::new() };
+        let mut roots = Roots { main, gaps, tables, ..Roots::default() };
         for entry in entries {
             roots.tables.extend(self.titled(entry.trim()).into_iter().map(|table| (table, entry.clone())));
             if let Ok((file, Ok(statements))) = self.read_entry(entry) {
@@ -314,7 +328,12 @@ impl Engine {
             let titles = passages
                 .filter_map(|(_, index)| Some(workspace.unit(*unit).page()?.sections[*index].title.clone()));
             let prose = (roots.gaps.is_some() && roots.main == Some(*unit)).then(|| "its prose".to_owned());
-            prose.into_iter().chain(named).chain(titles).collect()
+            let sections = roots
+                .book
+                .iter()
+                .flat_map(|book| book::sections_in(book, *unit))
+                .map(|section| section.title.clone());
+            prose.into_iter().chain(sections).chain(named).chain(titles).collect()
         });
         let page = SharedPage { html: String::new(), parts: parts.collect(), files, left_out: Vec::new() };
         let vaults: Vec<PathBuf> = workspace.vault_roots().map(Path::to_owned).collect();

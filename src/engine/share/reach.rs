@@ -23,6 +23,7 @@ pub struct Roots {
     pub entries: Vec<(Expr, Rc<SourceFile>)>,
     /// With the words that each is asked for by.
     pub tables: Vec<(GlobalId, String)>,
+    pub book: Option<Rc<crate::book::Book>>,
 }
 
 #[derive(Default)]
@@ -91,7 +92,13 @@ impl Reach {
     }
 
     pub fn units(&self, workspace: &Workspace, roots: &Roots) -> Units {
-        self.own_globals().filter_map(|id| workspace.global(id).unit()).chain(roots.main).collect()
+        let sections = roots.book.iter().flat_map(|book| book.sections.iter().zip(book.reached()));
+        let in_book = sections.filter(|(_, is_reached)| *is_reached).map(|(section, _)| section.unit);
+        self.own_globals()
+            .filter_map(|id| workspace.global(id).unit())
+            .chain(roots.main)
+            .chain(in_book)
+            .collect()
     }
 
     fn words(&self, workspace: &Workspace, roots: &Roots) -> Words {
@@ -170,7 +177,10 @@ impl Roots {
             acts
         };
         let defined = self.main.iter().flat_map(|&main| workspace.unit(main).globals.iter().copied());
-        defined.filter(may_act).chain(self.tables.iter().map(|(id, _)| *id)).collect()
+        match &self.book {
+            Some(book) => book.named(),
+            None => defined.filter(may_act).chain(self.tables.iter().map(|(id, _)| *id)).collect(),
+        }
     }
 }
 

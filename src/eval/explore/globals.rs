@@ -42,6 +42,29 @@ impl Machine<'_> {
         result
     }
 
+    /// A tracker is the same on no two paths, so a call that reads one has it in its key.
+    pub(in crate::eval) fn explore_tracker(&mut self, id: GlobalId) -> Outcome<()> {
+        match &self.explorer {
+            Some(explorer) if explorer.quiet => Err(Signal::WantsChance.into()),
+            Some(explorer) if explorer.in_call() => self.watch(id),
+            _ => Ok(()),
+        }
+    }
+
+    /// What leaves a mark outside its own result cannot be counted apart and reused.
+    pub(in crate::eval) fn keep_in_place(&mut self) -> Outcome<()> {
+        self.outside.note_reliance();
+        match &self.explorer {
+            Some(explorer) if explorer.quiet => Err(Signal::WantsChance.into()),
+            Some(explorer) if explorer.in_call() => Err(Signal::MustBeInPlace.into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(in crate::eval) fn count_again(&self) -> Outcome<()> {
+        if self.explorer.is_some() { Err(Signal::Restart.into()) } else { Ok(()) }
+    }
+
     /// Evaluates a global with no draws and no reuse, so that it is the same whichever path needs it first.
     fn read_quietly(&mut self, id: GlobalId) -> Outcome<Value> {
         self.explorer().quiet = true;
@@ -59,9 +82,9 @@ impl Machine<'_> {
 
     /// Makes a global part of every call's key from now on, unless it is constant.
     fn watch(&mut self, id: GlobalId) -> Outcome<()> {
-        if matches!(self.memory.globals[id.0], Slot::Constant(_))
-            || self.explorer().learnt.watched.contains(&id)
-        {
+        let is_constant =
+            matches!(self.memory.globals[id.0], Slot::Constant(_)) && !self.memory.is_tracker(id);
+        if is_constant || self.explorer().learnt.watched.contains(&id) {
             return Ok(());
         }
         if matches!(&self.memory.globals[id.0], Slot::Volatile(value) if Snapshot::default().add(value).is_none())
@@ -88,6 +111,7 @@ impl Machine<'_> {
             }
         }
         let written = watched.iter().try_for_each(|id| match &self.memory.globals[id.0] {
+            _ if let Some(changed) = self.trackers.get(id) => snapshot.add(changed),
             Slot::Constant(value) | Slot::Volatile(value) => snapshot.add(value),
             waiting => {
                 snapshot.mark(b'?', usize::from(matches!(waiting, Slot::Running)));

@@ -15,6 +15,8 @@ pub(super) mod snapshot;
 mod spreads;
 mod tally;
 
+pub use snapshot::state_of;
+
 use super::{Fault, Machine, Outcome, Reason, Stop};
 use crate::code::GlobalId;
 use crate::diagnostic::Code;

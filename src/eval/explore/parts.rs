@@ -191,6 +191,7 @@ impl Machine<'_> {
                 && explorer.learnt.random.contains(&id)
                 && !explorer.learnt.read_twice.contains(&id)
         }) && self.memory.given.is_empty()
+            && !self.memory.is_tracker(id)
             && matches!(self.memory.globals.get(id.0), Some(Slot::Waiting))
     }
 

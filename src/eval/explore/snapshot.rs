@@ -151,6 +151,12 @@ impl Snapshot {
     }
 }
 
+/// Bytes that are the same only for values that nothing can tell apart. There are none if it has anything left to roll.
+pub fn state_of(value: &Value) -> Option<Vec<u8>> {
+    let mut snapshot = Snapshot::new(true);
+    snapshot.add(value).filter(|()| snapshot.unrolled.is_empty()).map(|()| snapshot.bytes)
+}
+
 /// A value with dice of its own, for one that has no cells. Dice that were shared within it stay shared.
 pub fn copy(value: &Value, epoch: u64, copies: &mut Vec<(Rc<DiceValue>, Value)>) -> Value {
     match value {

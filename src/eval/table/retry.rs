@@ -91,8 +91,12 @@ impl Machine<'_> {
             let error = Diagnostic::error(format!("`where` needs a test, but is given {}", test.described()));
             return Err(error.hint("write `where -> { # <> \"wolf\" }`").into());
         }
+        let take_back_changes = self.way_back();
         let result = self.result_of(table, &pick, options, frame)?;
         let accepted = self.call_test(test, result.clone())?;
+        if !accepted {
+            take_back_changes(self);
+        }
         Ok(accepted.then(|| if self.reports_rows_here() { self.row_number(table, &pick) } else { result }))
     }
 

@@ -5,7 +5,7 @@
 
 mod tables;
 
-use super::document::{Later, shared};
+use super::document::{Later, Tables};
 use super::{Depth, Document, Page, Reader, Stretch, markdown};
 use crate::printed::{Content, Outline, Piece, PrintedTable};
 use crate::source::{Decoded, Encoding, SourceFile, normalize_line_ends};
@@ -13,6 +13,9 @@ use tables::Stored;
 
 /// Unicode assigns it to nothing.
 const MARK: &str = "\u{fdd4}";
+
+/// The lines start so if the Markdown is part of a book, whose own tables count too.
+const BOOK: &str = "book";
 
 pub(super) const READER: Reader =
     Reader { extensions: &[], is_general: false, decode, detect: |_| true, read };
@@ -34,8 +37,15 @@ fn body(file: &SourceFile) -> SourceFile {
     body
 }
 
+fn is_book(file: &SourceFile) -> bool {
+    file.text.split(MARK).nth(1).is_some_and(|lines| lines.starts_with(BOOK))
+}
+
 fn page(file: &SourceFile) -> Page {
     let body = body(file);
+    if is_book(file) {
+        return Page::read(&body);
+    }
     // The tables lie past the end. Without a heading between, the last line would be left out with them as their caption.
     Page::read(&body.with_text(format!("{}\n\n#\n", body.text))).hiding(body.text.len()..file.text.len())
 }
@@ -44,14 +54,19 @@ fn read(file: &SourceFile, depth: Depth) -> Document {
     let body = body(file);
     let stored = file.text.split(MARK).nth(2).and_then(|json| serde_json::from_str::<Vec<Stored>>(json).ok());
     let lines = file.base() + (body.text.len() + MARK.len()) as u32;
-    let (outlines, tables) = stored.into_iter().flatten().map(|table| table.restore(file, lines)).unzip();
+    let mut document = (markdown::READER.read)(&body, depth);
+    let mut tables = if is_book(file) { document.tables(&body).to_vec() } else { Vec::new() };
+    document.outlines.truncate(tables.len());
+    document.sections.truncate(tables.len());
+    for (outline, table) in stored.into_iter().flatten().map(|table| table.restore(file, lines)) {
+        document.outlines.push(outline);
+        tables.push(table.into());
+    }
     Document {
-        outlines,
-        tables: shared(tables).into(),
+        tables: Tables::from(tables).into(),
         later: Some(&LATER),
         page: Default::default(),
-        sections: Vec::new(),
-        ..(markdown::READER.read)(&body, depth)
+        ..document
     }
 }
 
@@ -63,6 +78,10 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    pub fn of_book() -> Excerpt {
+        Excerpt { lines: BOOK.to_owned(), ..Excerpt::default() }
+    }
+
     /// This comes before all else.
     pub fn add_properties<'p>(&mut self, properties: impl Iterator<Item = (&'p str, &'p serde_json::Value)>) {
         let lines: String = properties.map(|(name, value)| format!("{name}: {value}\n")).collect();

@@ -98,6 +98,11 @@ impl Lowerer<'_> {
 
     /// With the emphasis and links of its source.
     pub(super) fn marked_words(&mut self, cell: &Cell, pieces: &[Piece], roll_dice: bool) -> Vec<Word> {
+        if pieces.len() == cell.pieces().len()
+            && let Some(words) = self.linked_words(cell, roll_dice)
+        {
+            return words;
+        }
         let file = self.outer.sources().file(cell.span);
         let marks = file.map(|file| markup(file.slice(cell.span), cell.text(), file)).unwrap_or_default();
         with_marks(self.cell_words(cell, pieces, roll_dice), cell.text(), marks)
@@ -156,6 +161,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn hole_word(&mut self, code: &str, start: u32, cell: Span) -> Word {
+        let is_scene =
+            |book: &&crate::lower::InBook| book.ways.set_aside.contains(&start) && self.setting.is_in_scene;
+        if self.book.as_ref().filter(is_scene).is_some() {
+            return Word::Definition { node: Node::Nothing, new_slot: None };
+        }
         let span = if start == 0 { cell } else { Span::new(start, start + code.len() as u32) };
         let (known, was_markdown) =
             (self.faults.len(), std::mem::replace(&mut self.setting.is_markdown, true));
@@ -200,7 +210,7 @@ impl Lowerer<'_> {
 }
 
 /// `marks` stand at bytes of `text`, which has the holes as they are written.
-fn with_marks(words: Vec<Word>, text: &str, marks: Vec<(usize, String)>) -> Vec<Word> {
+pub(super) fn with_marks(words: Vec<Word>, text: &str, marks: Vec<(usize, String)>) -> Vec<Word> {
     if marks.is_empty() {
         return words;
     }

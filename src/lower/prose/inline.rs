@@ -15,16 +15,15 @@ const MOST_INLINED: usize = 20_000;
 const DEEPEST: usize = 100;
 
 impl Lowerer<'_> {
-    /// The table afresh, if it or any that it rolls has a use for a name that a hole has made here.
+    /// The table afresh, if it or any that it rolls has a use for a name that a hole has made here, or if it holds choices.
     pub(in crate::lower) fn seeing_made_names(&mut self, id: GlobalId, span: Span) -> Option<Node> {
-        let (name, table) = self
-            .has_made_names
+        let (name, table) = (self.has_made_names || self.book.is_some())
             .then(|| self.outer.printed(id))
             .flatten()
             .filter(|(_, table)| table.columns_apart().is_none())?;
         let wanted = self.outer.names_wanted(id);
         let is_made = |name: &Name| self.local(name).is_some_and(|local| self.locals[local].is_made);
-        wanted.iter().any(is_made).then(|| {
+        (wanted.iter().any(is_made) || self.has_ways_in(table.span)).then(|| {
             self.inlined(id, "##table", span, |lowerer, own| lowerer.printed(&name, &table, Some(own)))
         })
     }

@@ -150,6 +150,11 @@ fn close_up(words: &mut Vec<Word>) {
             text += more;
             continue;
         }
+        // What was set aside has left only its place.
+        if let Word::Definition { node: Node::Nothing, .. } = word {
+            trims = is_after_space;
+            continue;
+        }
         closed.extend((!text.is_empty()).then(|| Word::Text(std::mem::take(&mut text).into())));
         match word {
             Word::Definition { .. } | Word::Test { .. } => trims = is_after_space,

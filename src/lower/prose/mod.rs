@@ -4,9 +4,11 @@ mod cells;
 mod inline;
 mod lines;
 mod rows;
+mod scene;
 mod words;
 
 pub use cells::{plain, rolled_prose};
+pub use scene::{Beat, Deed, InBook, Paragraph, Ways};
 
 use super::scope::Lowerer;
 use crate::code::{self, Fielded, Function, Medium, Name, Node, Operand, Statement, Word};
@@ -22,6 +24,8 @@ const THEY: &str = "#they";
 #[derive(Clone, Copy, Default)]
 pub struct Setting {
     pub is_in_hole: bool,
+    /// It is the prose of a section of a book.
+    pub is_in_scene: bool,
     /// The words of a choice are Markdown.
     pub is_markdown: bool,
     /// The first local of the row, section, page or string.

@@ -1,7 +1,7 @@
 //! What one hole stands for.
 
 use super::{THEY, block};
-use crate::code::{self, Branch, Choice, Name, Node, Operand, RowText, Statement, Word};
+use crate::code::{self, Branch, Choice, How, Name, Node, Operand, RowText, Statement, Word};
 use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::english::{PRONOUNS, with_each_pronoun};
 use crate::lower::function::signature_of;
@@ -23,12 +23,13 @@ impl Lowerer<'_> {
             {
                 self.made(name, value)
             }
+            Kind::Change(..) => Word::Definition { node: self.expr(hole), new_slot: None },
             Kind::Call(callee, arguments)
                 if let (Kind::Name(word), [test]) = (&callee.kind, &arguments[..])
                     && matches!(&**word, "if" | "else")
                     && self.is_free(word) =>
             {
-                Word::Test { is_else: &**word == "else", test: Some(self.needed(&test.value)), span }
+                Word::Test { is_else: &**word == "else", test: Some(self.truth(&test.value)), span }
             }
             Kind::Name(name) if &**name == "else" && self.is_free(name) => {
                 Word::Test { is_else: true, test: None, span }
@@ -44,10 +45,42 @@ impl Lowerer<'_> {
             {
                 Word::Hole(Operand { node: self.pronoun(forms, span), span })
             }
+            _ if let Some(word) = self.only_for_books(hole) => {
+                let error = Diagnostic::error(format!(
+                    "`{{{word}}}` works only in the prose of a gamebook or a move"
+                ));
+                Word::Hole(Operand {
+                    node: self.fail(
+                        error.code(Code::BrokenCell).at(span).hint("test a tracker instead, with `{if …}`"),
+                    ),
+                    span,
+                })
+            }
+            _ if self.setting.is_in_scene && !was_in_hole && self.frames.len() == 1 => {
+                Word::Hole(Operand { node: self.aside(hole), span })
+            }
             _ => Word::Hole(Operand { node: self.rolled(hole), span }),
         };
         self.setting.is_in_hole = was_in_hole;
         word
+    }
+
+    fn only_for_books(&mut self, hole: &Expr) -> Option<&'static str> {
+        match &hole.kind {
+            Kind::Name(name)
+                if &**name == "once"
+                    && self.local(name).is_none()
+                    && self.outer.sort(name) == Sort::Nothing =>
+            {
+                Some("once")
+            }
+            Kind::Call(callee, _)
+                if matches!(&callee.kind, Kind::Name(name) if &**name == "when") && self.is_free("when") =>
+            {
+                Some("when …")
+            }
+            _ => None,
+        }
     }
 
     /// Whether nothing but the library has the name. A heading such as `A` does not count against the article.
@@ -73,8 +106,17 @@ impl Lowerer<'_> {
     }
 
     /// A name that is made again, as under `{else}`, keeps its slot.
-    fn made(&mut self, Ident { name, span }: &Ident, value: &Expr) -> Word {
+    fn made(&mut self, whole @ Ident { name, span }: &Ident, value: &Expr) -> Word {
         let node = self.rolled(value);
+        let tracker = if self.local(name).is_none() { self.outer.tracker(whole, How::Set) } else { Ok(None) };
+        if let Some(found) = tracker.transpose() {
+            let (value, whole_span) = (Operand { node, span: value.span }, span.to(value.span));
+            let node = match found {
+                Ok(found) => self.change_of(found, whole, How::Set, value, whole_span),
+                Err(error) => self.fail(error.at(*span)),
+            };
+            return Word::Definition { node, new_slot: None };
+        }
         let source = self.source_of(value, &node);
         let earlier = self.local(name).filter(|&index| index >= self.setting.first_local);
         let index = earlier.unwrap_or_else(|| {
@@ -141,14 +183,21 @@ impl Lowerer<'_> {
             }
         };
         let is_markdown = self.setting.is_markdown;
-        let row = |Row { result, .. }: &Row| code::Row {
-            result: match &result.kind {
-                Kind::Text(words) => self.template(&[Part::Text(words.clone())], result.span, is_markdown),
-                Kind::Template(parts) => self.template(parts, result.span, is_markdown),
-                _ => self.expr(result),
-            },
-            span: result.span,
-            text: RowText::Source(result.span),
+        let row = |Row { result, .. }: &Row| {
+            let (node, parts) = match &result.kind {
+                Kind::Text(words) => {
+                    (self.template(&[Part::Text(words.clone())], result.span, is_markdown), &[][..])
+                }
+                Kind::Template(parts) => (self.template(parts, result.span, is_markdown), &parts[..]),
+                _ => (self.expr(result), &[][..]),
+            };
+            let holes = parts
+                .iter()
+                .filter_map(|part| if let Part::Hole(hole) = part { Some(hole.span) } else { None });
+            let offers = self.offers(result.span, &holes.collect::<Vec<Span>>());
+            let node =
+                if offers.is_empty() { node } else { block(offers.into_iter().map(Statement::Force), node) };
+            code::Row { result: node, span: result.span, text: RowText::Source(result.span) }
         };
         let rows = rows.iter().map(row).collect();
         self.tables_open -= 1;

@@ -138,7 +138,7 @@ impl Workspace {
         self.disk.files.get_index_of(&key).map(FileId).filter(|&file| self.unit_of(file).is_some())
     }
 
-    pub(in crate::workspace) fn is_folder(&mut self, path: &Path) -> bool {
+    pub fn is_folder(&mut self, path: &Path) -> bool {
         self.loader.as_mut().is_some_and(|loader| loader.is_folder(path))
     }
 

@@ -73,12 +73,18 @@ impl Workspace {
         Rc::new(notes)
     }
 
-    fn notes(&mut self, root: &Path) -> Rc<Notes> {
+    pub(in crate::workspace) fn notes(&mut self, root: &Path) -> Rc<Notes> {
         if !self.disk.vaults.contains_key(root) {
             let notes = self.list_notes(root);
             self.disk.vaults.insert(root.to_owned(), notes);
         }
         self.disk.vaults[root].clone()
+    }
+
+    /// All those of a note's vault or, outside one, under its folder.
+    pub(in crate::workspace) fn notes_near(&mut self, unit: UnitId) -> Vec<PathBuf> {
+        let (root, _) = self.root(&self.folder_of(unit));
+        self.notes(&root).values().flatten().cloned().collect()
     }
 
     /// The roots under which a note has come or gone since it was last asked.
@@ -112,7 +118,7 @@ impl Workspace {
     /// A path from the note or from the root comes first, then the shortest that ends so under the note's own folder, then
     /// the shortest in the vault, and last a file that was given from elsewhere.
     pub(in crate::workspace) fn find_note(&mut self, from: UnitId, name: &str) -> Result<UnitId, Diagnostic> {
-        let folder = Path::new(&self.unit(from).source.name).parent().unwrap_or(Path::new("")).to_owned();
+        let folder = self.folder_of(from);
         let (root, _) = self.root(&folder);
         let is_relative = name.starts_with("./") || name.starts_with("../");
         let written = Path::new(name.trim_start_matches('/'));
@@ -155,7 +161,7 @@ impl Workspace {
 
     /// Outside a vault only the note's own folder is tried, since that may be a whole home folder.
     pub(in crate::workspace) fn note_exists(&mut self, from: UnitId, name: &str) -> bool {
-        let folder = Path::new(&self.unit(from).source.name).parent().unwrap_or(Path::new("")).to_owned();
+        let folder = self.folder_of(from);
         let is_there = match self.root(&folder) {
             (root, true) => self.notes(&root).contains_key(&name.to_lowercase()),
             _ => self.loader.as_mut().is_some_and(|loader| {

@@ -16,7 +16,9 @@ pub type Uses = FxHashMap<GlobalId, (Vec<Name>, Vec<GlobalId>)>;
 fn add_names(code: &str, names: &mut Vec<Name>) {
     let Ok(hole) = parse_hole(code, 0) else { return };
     hole.walk(&mut |inner| {
-        if let Kind::Name(name) = &inner.kind {
+        if let Kind::Change(tracker, ..) = &inner.kind {
+            names.push(tracker.name.clone());
+        } else if let Kind::Name(name) = &inner.kind {
             names.push(if with_each_pronoun(name).is_some() { "pronoun".into() } else { name.clone() });
         }
         true
@@ -79,7 +81,7 @@ impl Workspace {
                 let named: Vec<GlobalId> =
                     names.iter().filter_map(|name| self.printed_named(Scope::Unit(id), name)).collect();
                 let rolls = !named.is_empty()
-                    || hole.text().contains(['|', ':'])
+                    || hole.text().contains(['|', ':', '='])
                     || hole.text().contains(char::is_numeric);
                 working.extend((is_sound && rolls).then_some(hole));
                 found.extend(named);

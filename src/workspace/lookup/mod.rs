@@ -5,4 +5,5 @@ pub mod imports;
 pub mod links;
 pub mod names;
 mod properties;
+pub mod trackers;
 pub mod unknown;

@@ -160,7 +160,7 @@ impl Workspace {
     }
 
     /// A file that only a prefix or a link has opened does not count, unless it is in one folder with this.
-    fn is_loaded(&self, scope: Scope) -> impl Fn(UnitId) -> bool {
+    pub(super) fn is_loaded(&self, scope: Scope) -> impl Fn(UnitId) -> bool {
         let own = if let Scope::Unit(unit) = scope { self.unit(unit).file } else { None };
         let imports = LazyCell::new(|| {
             let users =

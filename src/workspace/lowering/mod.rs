@@ -10,7 +10,7 @@ use super::{Meaning, Workspace};
 use crate::code::{Card, Changes, Deck, Definitions, Function, GlobalId, Lease, Name, Node, Signature};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::library::Entry;
-use crate::lower::{self, Found, Lowerer, PageBit, Use};
+use crate::lower::{self, Deed, Found, InBook, Lowerer, PageBit, Use, Ways};
 use crate::printed::Cell;
 use crate::source::{SourceFile, Sources, Span};
 use crate::syntax::ast::{self, Expr, Statement};
@@ -213,6 +213,22 @@ impl Workspace {
         (code, faults)
     }
 
+    /// A part of a book, with what it does and its faults.
+    pub fn lower_in_book(
+        &mut self,
+        id: UnitId,
+        ways: &Rc<Ways>,
+        work: impl FnOnce(&mut Lowerer<'_>) -> Rc<Function>,
+    ) -> (Rc<Function>, Vec<Deed>, Vec<Diagnostic>) {
+        let (source, options) = (self.unit(id).source.clone(), self.options);
+        let mut outer = Surroundings::new(self, Scope::Unit(id), true);
+        outer.is_in_book = true;
+        let mut lowerer = Lowerer::new(&mut outer, Some(source), options);
+        lowerer.book = Some(InBook { ways: ways.clone(), deeds: Vec::new() });
+        let code = work(&mut lowerer);
+        (code, lowerer.book.map(|book| book.deeds).unwrap_or_default(), lowerer.faults)
+    }
+
     /// Its faults, though it has been lowered before.
     pub fn lower_afresh(&mut self, id: GlobalId) -> Vec<Diagnostic> {
         self.forget_code(id);
@@ -315,6 +331,12 @@ impl Definitions for Workspace {
 
     fn is_typed(&self, id: GlobalId) -> bool {
         id.library_entry().is_none() && self.global(id).is_typed
+    }
+
+    fn is_tracker(&mut self, id: GlobalId) -> bool {
+        id.library_entry().is_none()
+            && (self.is_made(id)
+                || self.global(id).is_value() && self.is_changed(&self.global(id).name.clone()))
     }
 
     fn sources(&self) -> &Sources {

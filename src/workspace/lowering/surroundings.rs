@@ -1,11 +1,12 @@
 //! The workspace as the code that is being lowered sees it.
 
 use super::OPENED_FILES;
-use crate::code::{GlobalId, Name};
+use crate::code::{GlobalId, How, Name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::{Found, Import, Outer, Possible, Role, Sort, Source};
 use crate::printed::{Link, PrintedTable, Reference};
 use crate::source::{Sources, Span};
+use crate::syntax::ast::Ident;
 use crate::workspace::lookup::headings::Uses;
 use crate::workspace::lookup::imports::Imports;
 use crate::workspace::lookup::names::Place;
@@ -21,6 +22,8 @@ pub struct Surroundings<'w> {
     workspace: &'w mut Workspace,
     scope: Scope,
     is_cell: bool,
+    /// The names that its holes make last for the whole game.
+    pub is_in_book: bool,
     inner: Vec<Imports>,
     pub references: Vec<(Name, Span)>,
     unknown_names: usize,
@@ -36,6 +39,7 @@ impl Surroundings<'_> {
             workspace,
             scope,
             is_cell,
+            is_in_book: false,
             inner: Vec::new(),
             references: Vec::new(),
             unknown_names: 0,
@@ -68,7 +72,7 @@ impl Outer for Surroundings<'_> {
             meanings.retain(|id| id.library_entry().is_none() && self.workspace.global(*id).is_value());
         }
         if !matches!(role, Role::Called(_)) {
-            meanings = self.workspace.or_property(place, name, meanings);
+            meanings = self.workspace.or_tracker(place, name, meanings, !matches!(role, Role::Default));
         }
         if let Role::Called(fits) = role
             && let Some(function) = self.workspace.library_function(place, (name, span), &meanings, fits)
@@ -131,16 +135,39 @@ impl Outer for Surroundings<'_> {
         let place = Place { scope: self.scope, inner: &self.inner, is_script: false };
         self.references.push((name.into(), Span::NONE));
         let meanings = self.workspace.meanings(place, name);
-        let meanings = self.workspace.or_property(place, name, meanings);
+        let meanings = match self.is_in_book {
+            true => self.workspace.or_tracker(place, name, meanings, false),
+            false => self.workspace.or_property(place, name, meanings),
+        };
         match meanings.first().copied().filter(|id| id.library_entry().is_none()) {
             None => Sort::Nothing,
             Some(id) if self.workspace.is_section(id) => Sort::Section,
             Some(id) if self.workspace.is_incidental(id) => Sort::List,
             Some(id) if self.workspace.global(id).is_table() => Sort::Table,
             Some(id) if self.workspace.property_value(id).is_some() => Sort::Property,
+            Some(id) if self.workspace.global(id).span.is_none() => Sort::Property,
             Some(id) if self.workspace.global(id).is_value() => Sort::Value,
             Some(_) => Sort::Function,
         }
+    }
+
+    fn tracker(&mut self, Ident { name, span }: &Ident, how: How) -> Result<Option<Found>, Diagnostic> {
+        let place = Place { scope: self.scope, inner: &self.inner, is_script: !self.is_cell };
+        let name = &self.workspace.tracker_spelling(place, name, how);
+        self.references.push((name.as_str().into(), *span));
+        match *self.workspace.changed_by(place, name, how, self.is_in_book) {
+            [] if how == How::Set => Ok(None),
+            [] => Err(self.workspace.no_tracker(place, name, *span)),
+            [only] => Ok(Some(self.workspace.found(only, *span))),
+            ref several => Err(self.workspace.ambiguous(self.scope, name, several)),
+        }
+    }
+
+    fn tested(&mut self, name: &str, span: Span) -> Option<(Found, Option<Diagnostic>)> {
+        let place = Place { scope: self.scope, inner: &self.inner, is_script: false };
+        let (id, doubt) = self.workspace.tested(place, name, span)?;
+        self.references.push((self.workspace.global(id).name.clone(), span));
+        Some((self.workspace.found(id, span), doubt))
     }
 
     fn printed(&self, id: GlobalId) -> Option<(Name, Rc<PrintedTable>)> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
-use tablescript::{Event, Host, Question, SavedGame, Wants};
+use tablescript::{Event, Host, Passage, Question, SavedGame, Wants};
 use tablescript_web_protocol::{self as protocol, Exchange, Game};
 
 const MOST_BYTES: usize = 200_000;
@@ -16,6 +16,8 @@ pub struct Screen(Rc<RefCell<Shown>>);
 struct Shown {
     answers: VecDeque<String>,
     exchanges: VecDeque<Exchange>,
+    passages: Vec<protocol::Passage>,
+    status: Vec<String>,
     printed: String,
     question: Option<protocol::Question>,
     warnings: Vec<String>,
@@ -41,6 +43,7 @@ impl Screen {
         let option = options.into_iter().find(|(typed, _)| typed == answer);
         let answer = option.map_or_else(|| answer.to_owned(), |(_, label)| label);
         shown.exchanges.push_back(Exchange {
+            passages: std::mem::take(&mut shown.passages),
             printed: std::mem::take(&mut shown.printed),
             question: text,
             answer,
@@ -49,9 +52,19 @@ impl Screen {
     }
 
     pub fn game(&self, game: &SavedGame, error: Option<String>) -> Game {
-        let Shown { exchanges, printed, question, warnings, .. } = self.0.take();
+        let Shown { exchanges, passages, status, printed, question, warnings, .. } = self.0.take();
         let (saved, answered) = (game.to_string(), game.answers.len());
-        Game { saved, answered, exchanges: exchanges.into(), printed, question, warnings, error }
+        Game {
+            saved,
+            answered,
+            exchanges: exchanges.into(),
+            passages,
+            status,
+            printed,
+            question,
+            warnings,
+            error,
+        }
     }
 }
 
@@ -74,6 +87,20 @@ impl Host for Screen {
         if printed.len() > 2 * MOST_BYTES {
             printed.replace_range(..printed.floor_char_boundary(printed.len() - MOST_BYTES), "…");
         }
+        Ok(())
+    }
+
+    fn show(&mut self, passage: &Passage) -> io::Result<()> {
+        const MOST_PASSAGES: usize = 200;
+        let (shown, [.., ending]) = (&mut *self.0.borrow_mut(), passage.footnotes());
+        shown.passages.drain(..shown.passages.len().saturating_sub(MOST_PASSAGES));
+        shown.passages.push(protocol::Passage {
+            title: passage.title.clone(),
+            runs: passage.runs.iter().map(|run| (run.text.clone(), run.is_bold, run.is_italic)).collect(),
+            changes: passage.changes.iter().map(ToString::to_string).collect(),
+            ending,
+        });
+        shown.status.clone_from(&passage.status);
         Ok(())
     }
 

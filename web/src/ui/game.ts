@@ -4,6 +4,7 @@ import { type Engine, freshSeed } from "../engine/client";
 import type { Fields, Game, Question } from "../engine/protocol";
 import { Stopped } from "../engine/stopped";
 import { button, copyButton, download, el, form, problem, warnings } from "./dom";
+import { passage, showStatus } from "./passage";
 import { printed } from "./printed";
 import { forgetGame, type Progress, type Slot, savedAs, storedGame, storedText, storeGame } from "./stored-game";
 
@@ -70,7 +71,7 @@ function takeOneTapAtATime(game: HTMLElement): void {
 
 /** A run that asked nothing is a report, and its seed is all that there is to keep of it. */
 function seedOfReport(game: Game): string | null {
-  const isReport = game.answered === 0 && game.question === null;
+  const isReport = game.answered === 0 && game.question === null && game.passages.length === 0;
   return isReport ? JSON.parse(/^seed: (.*)$/m.exec(game.saved)?.[1] ?? "null") : null;
 }
 
@@ -97,6 +98,7 @@ export function gameView(
   let [isRunning, report] = [false, ""];
   const [past, present] = [el("div", { className: "past" }), el("div", { className: "present", ariaLive: "polite" })];
   const trouble = el("div");
+  const status = el("ul", { className: "status", ariaLabel: "Trackers", hidden: true });
   const mayLose = (question: string): boolean => !hasAnswers || confirm(`${question} This game will be lost.`);
   const playOn = (answers: string[], takesBack: boolean): unknown =>
     saved !== null && play({ start: savedAs(saved), answers, takesBack });
@@ -120,18 +122,21 @@ export function gameView(
     const isReport = seedOfReport(game) !== null;
     [reportBar.hidden, bar.hidden, report] = [!isReport, isReport, game.printed];
     const exchanges = game.exchanges.flatMap((exchange) => [
+      ...exchange.passages.map(passage),
       ...printed(exchange.printed),
       el("p", { className: "answered" }, `${exchange.question.trim()} `, el("strong", {}, exchange.answer)),
     ]);
     past.replaceChildren(...exchanges);
-    const last = !isReport ? "The end." : game.printed.trim() === "" ? "This printed nothing." : "";
+    showStatus(status, game.status);
+    const end = game.passages.at(-1)?.ending ?? "The end.";
+    const last = !isReport ? end : game.printed.trim() === "" ? "This printed nothing." : "";
     const ending = game.error ? problem(game.error) : el("p", { className: "faint", hidden: !last }, last);
     const asked = game.question && [
       el("p", { className: "asked" }, game.question.text),
       controls(game.question, (typed) => playOn([typed], false)),
     ];
     const cautions = warnings([...game.warnings, ...notices]);
-    present.replaceChildren(...printed(game.printed), ...cautions, ...(asked ?? [ending]));
+    present.replaceChildren(...game.passages.map(passage), ...printed(game.printed), ...cautions, ...(asked ?? [ending]));
   }
 
   /** Says whether nothing is lost by leaving the page. */
@@ -201,7 +206,7 @@ export function gameView(
     again,
     copyButton("Copy", () => report),
   );
-  const whole = el("div", { className: "game" }, reportBar, past, present, trouble, bar);
+  const whole = el("div", { className: "game" }, reportBar, status, past, present, trouble, bar);
   takeOneTapAtATime(whole);
   addEventListener("storage", function follow(): void {
     if (whole.isConnected) followOtherTab();

@@ -2,8 +2,10 @@
 
 pub mod generators;
 mod holes;
+pub mod links;
 mod passage;
 pub mod properties;
+pub mod runs;
 
 use super::blocks::{self, Role, line_at, line_start};
 use super::comments::Visible;
@@ -30,7 +32,7 @@ pub struct Page {
 
 pub struct Section {
     pub title: String,
-    level: usize,
+    pub level: usize,
     pub heading: Range<usize>,
     /// Up to the next heading.
     pub body: Range<usize>,

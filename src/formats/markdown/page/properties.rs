@@ -38,6 +38,12 @@ impl Page {
     }
 }
 
+pub fn names(text: &str) -> Vec<String> {
+    let inline = memchr::memmem::find_iter(text.as_bytes(), "::").filter_map(|at| field(text, at));
+    let all = entries(text, crate::formats::markdown::blocks::body_start(text)).chain(inline);
+    all.map(|(key, _)| typeable(slug(&text[key]))).collect()
+}
+
 /// The key and value of each entry. They are read one by one, so a template's `{{date}}` spoils no other.
 fn entries(text: &str, end: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
     let lines = text[..end].match_indices('\n').map(|(at, _)| at + 1).filter(|&at| at < end);

@@ -140,6 +140,9 @@ pub struct Game {
     pub answered: usize,
     /// Those since the screen was last cleared.
     pub exchanges: Vec<Exchange>,
+    pub passages: Vec<Passage>,
+    /// The trackers of a book, as they stand.
+    pub status: Vec<String>,
     pub printed: String,
     pub question: Option<Question>,
     pub warnings: Vec<String>,
@@ -150,6 +153,7 @@ pub struct Game {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
 pub struct Exchange {
+    pub passages: Vec<Passage>,
     pub printed: String,
     pub question: String,
     pub answer: String,
@@ -172,4 +176,15 @@ pub enum Wants {
     Number,
     Key,
     Text,
+}
+
+/// A section of a book.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
+pub struct Passage {
+    pub title: Option<String>,
+    /// Each run of text, whether it is bold, and whether it is in italics.
+    pub runs: Vec<(String, bool, bool)>,
+    pub changes: Vec<String>,
+    pub ending: Option<String>,
 }

@@ -1,0 +1,303 @@
+//! Every state that a game can be in, and the chances and choices that lead from one to another.
+//!
+//! A state is a point in the book with the values that can still be read from there. The evaluator is run only once for
+//! each point and each set of values that the point itself reads.
+
+use crate::book::Book;
+use crate::book::deeds::{Dealings, Variables};
+use crate::book::play::{Next, Settings};
+use crate::eval::explore::{Signal, state_of};
+use crate::eval::{Fault, Machine, Outcome};
+use crate::source::Span;
+use crate::value::Value;
+use dashu_int::UBig;
+use indexmap::{IndexMap, IndexSet};
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::rc::Rc;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Point {
+    Begin,
+    Enter(usize),
+    Take(usize),
+    /// A section, and the ways that it is offering.
+    Menu(usize, Box<[usize]>),
+    End(usize),
+    /// By its position among the failures.
+    Failure(usize),
+    /// Past the last result that endless dice were followed to.
+    Unlisted,
+}
+
+/// A variable that has no value of its own is 0. Any other is its position among the values, from 1.
+type Held = u32;
+
+/// An outcome of one point: the next, its weight, and the variables that it leaves changed.
+struct Passing {
+    next: u32,
+    weight: u32,
+    changed: Box<[(usize, Held)]>,
+}
+
+pub struct States<'b> {
+    pub book: &'b Book,
+    /// Each with the variables that can still be read from it.
+    points: IndexMap<Point, Rc<[usize]>, FxBuildHasher>,
+    /// A point's position, and then the value of each of those variables.
+    keys: IndexSet<Box<[u32]>, FxBuildHasher>,
+    /// From a menu, an edge has its way. From any other point, the position of its weight.
+    pub graph: DiGraph<(), u32>,
+    pub weights: IndexSet<UBig, FxBuildHasher>,
+    pub failures: IndexMap<(Span, String), Fault>,
+    values: IndexMap<Vec<u8>, Value, FxBuildHasher>,
+    /// The states before this one have all their edges.
+    pub finished: usize,
+    /// By section.
+    live: Vec<Variables>,
+}
+
+/// For each section, the variables whose values on coming to it may be read before they are set again.
+fn liveness(book: &Book) -> Vec<Variables> {
+    let mut live = vec![Variables::new(); book.sections.len()];
+    let mut users: Vec<Vec<usize>> = vec![Vec::new(); live.len()];
+    (0..live.len()).for_each(|section| book.onward(section).for_each(|next| users[next].push(section)));
+    let mut waiting: IndexSet<usize> = (0..live.len()).collect();
+    while let Some(index) = waiting.pop() {
+        let section = &book.sections[index];
+        let after = section.ways.iter().flat_map(|&way| live_on(book, way, &live)).collect();
+        let now = live_before(&section.dealings, &after, &live);
+        if now != live[index] {
+            live[index] = now;
+            waiting.extend(&users[index]);
+        }
+    }
+    live
+}
+
+fn live_on(book: &Book, way: usize, live: &[Variables]) -> Variables {
+    let way = &book.ways[way];
+    way.to.as_ref().map_or(Variables::new(), |&to| live_before(&way.dealings, &live[to], live))
+}
+
+fn live_before(dealings: &Dealings, after: &Variables, live: &[Variables]) -> Variables {
+    let elsewhere = dealings.diversions.iter().flat_map(|&section| &live[section]);
+    after.difference(&dealings.replaced).chain(&dealings.inputs).chain(elsewhere).copied().collect()
+}
+
+impl<'b> States<'b> {
+    pub fn new(book: &'b Book) -> States<'b> {
+        let (points, keys, graph, weights, failures, values) = Default::default();
+        States { book, points, keys, graph, weights, failures, values, finished: 0, live: liveness(book) }
+    }
+
+    pub fn point(&self, state: NodeIndex) -> &Point {
+        self.points.get_index(self.keys[state.index()][0] as usize).expect("a state has a point").0
+    }
+
+    /// Those that can still be read, and have been set.
+    pub fn values_in(&self, state: NodeIndex) -> impl Iterator<Item = (usize, &Value)> {
+        let key = &self.keys[state.index()];
+        let held = self.points[key[0] as usize].iter().zip(&key[1..]);
+        held.filter_map(|(&variable, &held)| Some((variable, &self.values[(held as usize).checked_sub(1)?])))
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        self.points.keys()
+    }
+
+    /// Whether some state leads to no end. It is quicker to ask than to find the loops.
+    pub fn may_have_trap(&self) -> bool {
+        let mut waiting: Vec<NodeIndex> = self.graph.externals(petgraph::Direction::Outgoing).collect();
+        let mut can_end = vec![false; self.graph.node_count()];
+        waiting.iter().for_each(|end| can_end[end.index()] = true);
+        while let Some(state) = waiting.pop() {
+            let earlier = self.graph.neighbors_directed(state, petgraph::Direction::Incoming);
+            waiting.extend(earlier.filter(|earlier| !std::mem::replace(&mut can_end[earlier.index()], true)));
+        }
+        can_end.contains(&false)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.finished == self.keys.len()
+    }
+
+    /// Finds states, nearest first, until there are no more or there are `most`.
+    pub fn find(&mut self, machine: &mut Machine, settings: &Settings, most: usize) -> Outcome<()> {
+        let mut known: FxHashMap<Box<[u32]>, Rc<[Passing]>> = FxHashMap::default();
+        let (mut held, mut key): (Vec<Held>, Vec<u32>) = (vec![0; self.book.variables.len()], Vec::new());
+        let begin = self.number(Point::Begin);
+        self.state(begin, &held, &[], &mut key);
+        while !self.is_whole() && self.keys.len() < most {
+            let (from, own) = (NodeIndex::new(self.finished), &self.keys[self.finished]);
+            let (number, live) = (own[0], self.points[own[0] as usize].clone());
+            machine.spend(2 + live.len() as u64 / 4)?;
+            live.iter().zip(&own[1..]).for_each(|(&variable, &value)| held[variable] = value);
+            let dealings = match self.point(from) {
+                Point::Enter(section) => Some(&self.book.sections[*section].dealings),
+                Point::Take(way) => Some(&self.book.ways[*way].dealings),
+                _ => None,
+            };
+            key.clear();
+            key.extend([number].into_iter().chain(
+                dealings.into_iter().flat_map(|dealings| &dealings.inputs).map(|&variable| held[variable]),
+            ));
+            let passings = match known.get(&key[..]) {
+                Some(passings) => passings.clone(),
+                None => {
+                    let passings =
+                        self.passings(machine, &self.point(from).clone(), dealings, &held, settings)?;
+                    known.entry(key[..].into()).or_insert(passings).clone()
+                }
+            };
+            for Passing { next, weight, changed } in passings.iter() {
+                let to = self.state(*next, &held, changed, &mut key);
+                self.graph.add_edge(from, to, *weight);
+            }
+            live.iter().for_each(|&variable| held[variable] = 0);
+            self.finished += 1;
+        }
+        Ok(())
+    }
+
+    /// `key` is only room to work in.
+    fn state(
+        &mut self,
+        point: u32,
+        held: &[Held],
+        changed: &[(usize, Held)],
+        key: &mut Vec<u32>,
+    ) -> NodeIndex {
+        let now = |&variable: &usize| {
+            changed.iter().find(|(own, _)| *own == variable).map_or(held[variable], |(_, value)| *value)
+        };
+        key.clear();
+        key.push(point);
+        key.extend(self.points[point as usize].iter().map(now));
+        self.keys.get_index_of(&key[..]).map(NodeIndex::new).unwrap_or_else(|| {
+            self.keys.insert(key[..].into());
+            self.graph.add_node(())
+        })
+    }
+
+    fn number(&mut self, point: Point) -> u32 {
+        let point = match point {
+            Point::Take(way)
+                if let (Ok(to), None) = (&self.book.ways[way].to, &self.book.ways[way].effects) =>
+            {
+                Point::Enter(*to)
+            }
+            point => point,
+        };
+        if let Some(known) = self.points.get_index_of(&point) {
+            return known as u32;
+        }
+        let live = match &point {
+            Point::Enter(section) => self.live[*section].clone(),
+            Point::Take(way) => live_on(self.book, *way, &self.live),
+            Point::Menu(_, ways) => {
+                ways.iter().flat_map(|&way| live_on(self.book, way, &self.live)).collect()
+            }
+            _ => Variables::new(),
+        };
+        self.points.insert_full(point, live.into_iter().collect()).0 as u32
+    }
+
+    fn passings(
+        &mut self,
+        machine: &mut Machine,
+        point: &Point,
+        dealings: Option<&Dealings>,
+        held: &[Held],
+        settings: &Settings,
+    ) -> Outcome<Rc<[Passing]>> {
+        let unchanged = |next: u32, weight: u32| Passing { next, weight, changed: [].into() };
+        match point {
+            Point::Menu(_, ways) => {
+                return Ok(ways
+                    .iter()
+                    .map(|&way| unchanged(self.number(Point::Take(way)), way as u32))
+                    .collect());
+            }
+            Point::End(_) | Point::Failure(_) | Point::Unlisted => return Ok(Rc::new([])),
+            Point::Begin | Point::Enter(_) | Point::Take(_) => machine.spend(100)?,
+        }
+        let (book, mut outcomes): (&Book, IndexSet<(u32, Box<[(usize, Held)]>)>) =
+            (self.book, IndexSet::new());
+        let explored = machine.explore(&mut |machine| {
+            for &variable in dealings
+                .into_iter()
+                .flat_map(|dealings| &dealings.inputs)
+                .filter(|&&variable| held[variable] > 0)
+            {
+                machine.track(book.variables[variable].id, self.values[held[variable] as usize - 1].clone());
+            }
+            let next = match *point {
+                Point::Enter(section) => book.enter(machine, section)?.next,
+                Point::Take(way) => book.take(machine, way)?.next,
+                _ => book.begin(machine, settings).map(|()| Next::Enter(book.start))?,
+            };
+            let next = self.number(match (next, point) {
+                (Next::Enter(section), _) => Point::Enter(section),
+                (Next::Take(way), _) => Point::Take(way),
+                (Next::End(section), _) => Point::End(section),
+                (Next::Choose(offers), Point::Enter(section)) => {
+                    Point::Menu(*section, offers.into_iter().map(|(way, _)| way).collect())
+                }
+                (Next::Choose(_), _) => unreachable!("only a section offers choices"),
+            });
+            let mut changed = Vec::new();
+            for &variable in self.points[next as usize]
+                .clone()
+                .iter()
+                .filter(|variable| dealings.is_none_or(|dealings| dealings.outputs.contains(variable)))
+            {
+                if let Some(value) = machine.trackers.get(&book.variables[variable].id) {
+                    changed.push((variable, self.held(variable, value)?));
+                }
+            }
+            machine.spend(10 + changed.len() as u64)?;
+            Ok(Value::count(outcomes.insert_full((next, changed.into())).0))
+        })?;
+        let mut passings = Vec::new();
+        for (outcome, weight) in explored.outcomes {
+            let (next, changed) = outcomes[outcome.into_int().unwrap_or_default() as usize].clone();
+            passings.push(Passing { next, weight: self.weights.insert_full(weight).0 as u32, changed });
+        }
+        let failures = explored.failures.into_iter().map(|(fault, weight)| {
+            (
+                Point::Failure(
+                    self.failures.insert_full((fault.error.span, fault.error.message.clone()), fault).0,
+                ),
+                weight,
+            )
+        });
+        let unlisted = Some((Point::Unlisted, explored.remainder)).filter(|(_, weight)| !weight.is_zero());
+        for (end, weight) in failures.chain(unlisted).collect::<Vec<(Point, UBig)>>() {
+            passings.push(unchanged(self.number(end), self.weights.insert_full(weight).0 as u32));
+        }
+        Ok(passings.into())
+    }
+
+    /// A value that is only ever printed stands for all that the variable could hold.
+    fn held(&mut self, variable: usize, value: &Value) -> Outcome<Held> {
+        let own = &self.book.variables[variable];
+        let is_idle = !own.is_read && (value.is_number() || !own.is_stepped);
+        let key = if is_idle { Some(vec![b'?', u8::from(value.is_number())]) } else { state_of(value) };
+        self.check_room(value)?;
+        let entry = self.values.entry(key.ok_or(Signal::OverBudget)?);
+        let held = entry.index() as Held + 1;
+        entry.or_insert_with(|| value.clone());
+        Ok(held)
+    }
+
+    /// A list that grows in a loop makes new states without end, each larger than the last.
+    fn check_room(&self, value: &Value) -> Outcome<()> {
+        const LONGEST_LIST: usize = 200;
+        if matches!(value, Value::Vector(items) if items.len() > LONGEST_LIST) {
+            Err(Signal::OverBudget.into())
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Cutting notes into sections, and finding where play starts.
+
+use super::notes::{Note, Notes, Target};
+use crate::formats::{Ending, PageLink, heading_parts, number_in};
+use crate::workspace::UnitId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+pub struct Part {
+    pub unit: UnitId,
+    pub title: String,
+    pub mark: Option<Ending>,
+    /// It is empty if the part is a whole note, or comes before the first heading.
+    pub heading: Range<usize>,
+    pub body: Range<usize>,
+}
+
+pub struct Plan {
+    pub notes: Notes,
+    pub parts: Vec<Part>,
+    by_note: FxHashMap<UnitId, Range<usize>>,
+}
+
+/// `levels` is that of the deepest heading that a link leads to, if any does.
+fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>) -> Vec<Part> {
+    let ((title, _, mark), start) = (heading_parts(note.source.stem()), note.page.start());
+    let mut parts =
+        vec![Part { unit, title, mark, heading: start..start, body: start..note.page.visible_text().len() }];
+    for (section, (title, mark)) in note.page.sections.iter().zip(note.headings.iter().cloned()) {
+        let is_watched = note.page.visible_text()[section.body.clone()].contains("{when");
+        let last = parts.len() - 1;
+        match deepest {
+            Some(deepest) if section.level <= deepest || mark.is_some() || is_watched => {
+                parts[last].body.end = section.heading.start.max(parts[last].body.start);
+                let body = section.body.start..note.page.visible_text().len();
+                parts.push(Part { unit, title, mark, heading: section.heading.clone(), body });
+            }
+            None if mark.is_some() && parts[0].mark.is_none() => {
+                (parts[0].title, parts[0].mark) = (title, mark)
+            }
+            _ => {}
+        }
+    }
+    if parts.len() > 1 && note.page.visible_text()[parts[0].body.clone()].trim().is_empty() {
+        parts.remove(0);
+    }
+    parts
+}
+
+impl Plan {
+    /// Each heading of the note `split` starts a section, down to that level at least.
+    pub fn new(notes: Notes, split: Option<(UnitId, usize)>) -> Plan {
+        let mut deepest: FxHashMap<UnitId, usize> = split.into_iter().collect();
+        for (_, target) in notes.values().flat_map(|note| &note.links) {
+            if let Target::Note(unit, Some(at)) = target {
+                let level = notes[unit]
+                    .heading_over(*at)
+                    .map_or(0, |heading| notes[unit].page.sections[heading].level);
+                deepest.entry(*unit).and_modify(|deepest| *deepest = level.max(*deepest)).or_insert(level);
+            }
+        }
+        let (mut parts, mut by_note) = (Vec::new(), FxHashMap::default());
+        for (&unit, note) in &notes {
+            let is_lost = |(link, target): &(PageLink, Target)| {
+                link.note.is_empty() && matches!(target, Target::Dead(_))
+            };
+            let deepest =
+                deepest.get(&unit).copied().or(note.links.iter().any(is_lost).then_some(usize::MAX));
+            let first = parts.len();
+            parts.extend(parts_of(unit, note, deepest));
+            by_note.insert(unit, first..parts.len());
+        }
+        Plan { notes, parts, by_note }
+    }
+
+    pub fn choices(&self, part: usize) -> impl Iterator<Item = &(PageLink, Target)> + Clone {
+        let (note, body) = (&self.notes[&self.parts[part].unit], &self.parts[part].body);
+        note.links[note.links_in(body)].iter().filter(|(_, target)| !matches!(target, Target::NoChoice))
+    }
+
+    pub fn parts_in(&self, unit: UnitId) -> Range<usize> {
+        self.by_note[&unit].clone()
+    }
+
+    pub fn part_at(&self, unit: UnitId, offset: usize) -> usize {
+        let own = self.parts_in(unit);
+        own.start + self.parts[own].partition_point(|part| part.heading.start <= offset).saturating_sub(1)
+    }
+
+    /// The first section with a way on. An introduction may link to other notes, though the story stays in one.
+    pub fn opening(&self, unit: UnitId) -> Option<usize> {
+        let stays = |&part: &usize| self.choices(part).any(|(link, _)| link.note.is_empty());
+        let is_own_story = self.parts_in(unit).filter(stays).count() > 1;
+        self.parts_in(unit)
+            .find(|part| self.choices(*part).next().is_some() && (!is_own_story || stays(part)))
+    }
+
+    pub fn destination(&self, target: &Target) -> Option<usize> {
+        match *target {
+            Target::Note(unit, Some(at)) => Some(self.part_at(unit, at)),
+            Target::Note(unit, None) => Some(self.opening(unit).unwrap_or(self.parts_in(unit).start)),
+            Target::Dead(_) | Target::NoChoice => None,
+        }
+    }
+
+    pub fn reached_from(&self, start: usize) -> FxHashSet<usize> {
+        let (mut reached, mut waiting) = (FxHashSet::default(), vec![start]);
+        while let Some(part) = waiting.pop() {
+            if reached.insert(part) {
+                waiting.extend(self.choices(part).filter_map(|(_, target)| self.destination(target)));
+            }
+        }
+        reached
+    }
+
+    /// The opening of the note that leads to the most.
+    pub fn start_among_notes(&self) -> Option<usize> {
+        const MOST_TRIED: usize = 200;
+        let targets = self
+            .notes
+            .values()
+            .flat_map(|note| &note.links)
+            .filter_map(|(_, target)| self.destination(target));
+        let linked: FxHashSet<usize> = targets.collect();
+        let rank = |&part: &usize| {
+            let source = &self.notes[&self.parts[part].unit].source;
+            let depth = source.name.matches(['/', '\\']).count();
+            (
+                !super::is_entrance(source.stem()),
+                depth,
+                linked.contains(&part),
+                number_in(source.stem()).unwrap_or(u64::MAX),
+            )
+        };
+        let mut openings: Vec<usize> = self.notes.keys().filter_map(|&unit| self.opening(unit)).collect();
+        openings.sort_by_cached_key(rank);
+        openings
+            .into_iter()
+            .take(MOST_TRIED)
+            .min_by_key(|&start| std::cmp::Reverse(self.reached_from(start).len()))
+    }
+}
