@@ -69,6 +69,8 @@ pub fn all() -> Vec<Workload> {
             "a change to a campaign of 50,000 entries",
             &["roll", "--campaign", "c.md", "hp := hp - 1"],
         ),
+        on(long_book, "both odds of a gamebook of 400 places", &["odds", "--exact", "book.md"]),
+        on(long_book, "checking that gamebook", &["check", "book.md"]),
         on(|| price_list(2_000), "filling 2,000 holes on a line of prices", &["fill", "prices.md"]),
         on(|| price_list(20_000), "filling 20,000 holes on a line of prices", &["fill", "prices.md"]),
         on(|| long_sheet(500_000), "loading a CSV of 500,000 rows", &["roll", "long.csv"]),
@@ -85,6 +87,35 @@ fn scripts() -> Files {
         ("stall.tbl", include_str!("stall.tbl")),
     ];
     all.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+}
+
+/// It has health, gold, ten things to carry, and a fight that loops at every fifth place.
+fn long_book() -> Files {
+    const PLACES: usize = 400;
+    let place = |here: usize| {
+        let (near, far, thing) =
+            (here + 1, PLACES.min(here + 4 + here * 7 % 9), (here / 40).saturating_sub(here % 3));
+        let body = match here % 5 {
+            0 => format!("- [[#P{near}|Dig]] {{gain tool{thing}}} {{hp -= d2 - 1}}\n- [[#P{far}|Walk]]"),
+            1 => format!("- {{if tool{thing}}} [[#P{far}|Open]]\n- [[#P{near}|Break]] {{hp -= d2}}"),
+            2 => format!(
+                "{{gold := min(6, gold + d2 - 1)}}\n\n- [[#P{near}|Left]]\n- [[#P{far}|Right]] {{hp -= 1}}"
+            ),
+            3 => format!(
+                "- {{if gold > 0 and hp < 10}} [[#P{near}|Rest]] {{gold -= 1}} {{hp += 3}}\n- [[#P{far}|Go]]"
+            ),
+            _ => format!(
+                "{{foe := 3}} [[#R{here}]]\n\n# R{here}\n\n- [[#H{here}|Hit]]\n- [[#P{near}|Run]] {{hp -= 2}}\n\n# H{here}\n\n\
+                 {{foe -= min(1, d3 - 1)}} {{hp -= max(0, d6 - 5)}}\n\n{{if foe = 0}} [[#P{far}]]\n\n{{else}} [[#R{here}]]"
+            ),
+        };
+        format!("# P{here}\n\n{body}\n\n")
+    };
+    let places: String = (0..PLACES).map(place).collect();
+    let text = format!(
+        "---\nhp: 12\ngold: 2\n---\n{places}# P{PLACES} (win)\n\n# Dead (lose)\n\n{{when hp <= 0}}\n"
+    );
+    vec![("book.md".to_owned(), text)]
 }
 
 fn long_campaign() -> Files {

@@ -45,6 +45,8 @@ pub struct Section {
     pub ending: Option<Ending>,
     /// It is an introduction, or is only there to be rolled, so play is not meant to come to it.
     pub is_apart: bool,
+    /// It is a note that a repository holds beside its story, such as its README.
+    pub is_paperwork: bool,
     /// All that it can offer.
     pub ways: Vec<usize>,
     code: Rc<Function>,

@@ -107,8 +107,7 @@ fn written(book: &Book, place_of: &dyn Fn(Span) -> Option<usize>) -> Vec<(Diagno
         .filter(|(index, section)| is_whole && !reached[*index] && !section.is_apart);
     let lost: Vec<_> = lost
         .filter(|(_, section)| {
-            units.contains(&section.unit)
-                || units.len() > 1 && !section.is_titled && !is_paperwork(&section.title)
+            units.contains(&section.unit) || units.len() > 1 && !section.is_titled && !section.is_paperwork
         })
         .collect();
     // What only a lost section leads to is found with it.
@@ -128,11 +127,6 @@ fn written(book: &Book, place_of: &dyn Fn(Span) -> Option<usize>) -> Vec<(Diagno
             (fault, section)
         })
         .collect()
-}
-
-/// What a repository holds beside its story.
-fn is_paperwork(name: &str) -> bool {
-    crate::book::is_entrance(name) || !name.contains(char::is_lowercase) && name.len() > 4
 }
 
 pub fn check(

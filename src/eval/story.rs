@@ -112,7 +112,14 @@ pub fn status_of(name: &str, value: &Value) -> Option<String> {
 
 pub fn runs_of(text: &Value) -> Vec<Run> {
     let (mut runs, mut bold, mut is_italic): (Vec<Run>, usize, bool) = Default::default();
-    for (index, part) in text.in_words().replace(LINE_MARK, "").trim().split(UNSEEN_MARKS).enumerate() {
+    for (index, part) in text
+        .in_words()
+        .replace(LINE_MARK, "")
+        .trim_end()
+        .trim_start_matches('\n')
+        .split(UNSEEN_MARKS)
+        .enumerate()
+    {
         is_italic ^= index % 2 == 1 && part == "*";
         for piece in part.split_inclusive(BOLD_MARKS).filter(|_| index % 2 == 0) {
             let words = piece.trim_end_matches(BOLD_MARKS);

@@ -123,20 +123,19 @@ fn every_tunnel_leads_back() {
 }
 
 #[test]
-fn the_gamebook_states_its_true_chance() {
+fn the_gamebook_can_end_in_each_way_and_rewards_thought() {
     let folder = Folder::new();
     let mut engine = folder.engine("1");
-    engine.load_files(["examples/lighthouse.md"]).unwrap();
-    let blindly = engine.prepare("with-answers((prompt, options) :> pick(options), game)").unwrap().unwrap();
-    let odds = engine.odds(&blindly, Default::default()).unwrap();
-    let won = odds.outcomes.iter().find(|outcome| outcome.value.to_string() == "true").unwrap();
-    let stated = format!(
-        "{:.2}% of the time, or exactly {}.",
-        100.0 * won.probability.to_f64(),
-        won.probability.fraction()
-    );
-    assert!(
-        odds.samples.is_none() && include_str!("../../examples/lighthouse.md").contains(&stated),
-        "{stated}"
-    );
+    let book = engine.book("examples/lighthouse.md").unwrap().unwrap();
+    let odds = engine.book_odds(&book, &Default::default()).unwrap();
+    let [random, best] = [odds.random.unwrap(), odds.best.unwrap()];
+    let won = |odds: &tablescript::Odds| {
+        let wins = odds
+            .outcomes
+            .iter()
+            .filter(|ending| ["Light", "Two keepers"].contains(&&*ending.value.to_string()));
+        wins.map(|ending| ending.probability.to_f64()).sum::<f64>()
+    };
+    assert!(random.samples.is_none() && random.failures.is_empty() && random.outcomes.len() == 4);
+    assert!(won(&random) < 0.25 && (0.8..1.0).contains(&won(&best)));
 }

@@ -1,5 +1,6 @@
 //! Printed tables and `check`, from a file's text to what its reader is told.
 
+mod books;
 mod cells;
 mod comments;
 mod dice;

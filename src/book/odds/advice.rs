@@ -86,8 +86,10 @@ pub fn advice(states: &States<'_>, policy: &Policy) -> Vec<Advice> {
                 values: values.collect(),
             });
         }
-        let followed =
-            states.graph.edges(state).filter(|edge| pick.is_none_or(|pick| pick.edge == edge.id()));
+        let followed = states
+            .graph
+            .edges(state)
+            .filter(|edge| pick.is_none_or(|pick| pick.equals.contains(&(*edge.weight() as usize))));
         waiting.extend(
             followed
                 .map(|edge| edge.target())

@@ -14,6 +14,7 @@ use dashu_int::UBig;
 use indexmap::{IndexMap, IndexSet};
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,14 +41,25 @@ struct Passing {
     changed: Box<[(usize, Held)]>,
 }
 
+type Key = SmallVec<[Held; 6]>;
+
+/// The states of one point are kept together, since they are found together.
+#[derive(Default)]
+struct AtPoint {
+    /// The variables that can still be read from it.
+    live: Rc<[usize]>,
+    /// By the values of those.
+    states: IndexMap<Key, NodeIndex, FxBuildHasher>,
+    /// By the values that it reads itself.
+    outcomes: FxHashMap<Key, Rc<[Passing]>>,
+}
+
 pub struct States<'b> {
     pub book: &'b Book,
-    /// Each with the variables that can still be read from it.
-    points: IndexMap<Point, Rc<[usize]>, FxBuildHasher>,
-    /// A point's position, and then the value of each of those variables.
-    keys: IndexSet<Box<[u32]>, FxBuildHasher>,
-    /// From a menu, an edge has its way. From any other point, the position of its weight.
-    pub graph: DiGraph<(), u32>,
+    points: IndexMap<Point, AtPoint, FxBuildHasher>,
+    /// A state has its point's position, and its own among that point's. From a menu, an edge has its way. From any
+    /// other point, it has the position of its weight.
+    pub graph: DiGraph<(u32, u32), u32>,
     pub weights: IndexSet<UBig, FxBuildHasher>,
     pub failures: IndexMap<(Span, String), Fault>,
     values: IndexMap<Vec<u8>, Value, FxBuildHasher>,
@@ -87,19 +99,26 @@ fn live_before(dealings: &Dealings, after: &Variables, live: &[Variables]) -> Va
 
 impl<'b> States<'b> {
     pub fn new(book: &'b Book) -> States<'b> {
-        let (points, keys, graph, weights, failures, values) = Default::default();
-        States { book, points, keys, graph, weights, failures, values, finished: 0, live: liveness(book) }
+        let (points, graph, weights, failures, values) = Default::default();
+        States { book, points, graph, weights, failures, values, finished: 0, live: liveness(book) }
     }
 
     pub fn point(&self, state: NodeIndex) -> &Point {
-        self.points.get_index(self.keys[state.index()][0] as usize).expect("a state has a point").0
+        self.points.get_index(self.graph[state].0 as usize).expect("a state has a point").0
     }
 
     /// Those that can still be read, and have been set.
     pub fn values_in(&self, state: NodeIndex) -> impl Iterator<Item = (usize, &Value)> {
-        let key = &self.keys[state.index()];
-        let held = self.points[key[0] as usize].iter().zip(&key[1..]);
-        held.filter_map(|(&variable, &held)| Some((variable, &self.values[(held as usize).checked_sub(1)?])))
+        let held = self.held_in(state);
+        held.filter_map(|(variable, held)| Some((variable, &self.values[(held as usize).checked_sub(1)?])))
+    }
+
+    fn held_in(&self, state: NodeIndex) -> impl Iterator<Item = (usize, Held)> {
+        let (point, position) = self.graph[state];
+        let AtPoint { live, states, .. } = &self.points[point as usize];
+        live.iter()
+            .copied()
+            .zip(states.get_index(position as usize).expect("a point has its states").0.iter().copied())
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> {
@@ -119,65 +138,55 @@ impl<'b> States<'b> {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.finished == self.keys.len()
+        self.finished == self.graph.node_count()
     }
 
     /// Finds states, nearest first, until there are no more or there are `most`.
     pub fn find(&mut self, machine: &mut Machine, settings: &Settings, most: usize) -> Outcome<()> {
-        let mut known: FxHashMap<Box<[u32]>, Rc<[Passing]>> = FxHashMap::default();
-        let (mut held, mut key): (Vec<Held>, Vec<u32>) = (vec![0; self.book.variables.len()], Vec::new());
+        let mut held: Vec<Held> = vec![0; self.book.variables.len()];
         let begin = self.number(Point::Begin);
-        self.state(begin, &held, &[], &mut key);
-        while !self.is_whole() && self.keys.len() < most {
-            let (from, own) = (NodeIndex::new(self.finished), &self.keys[self.finished]);
-            let (number, live) = (own[0], self.points[own[0] as usize].clone());
-            machine.spend(2 + live.len() as u64 / 4)?;
-            live.iter().zip(&own[1..]).for_each(|(&variable, &value)| held[variable] = value);
+        self.state(begin, &held, &[]);
+        while !self.is_whole() && self.graph.node_count() < most {
+            let from = NodeIndex::new(self.finished);
+            let number = self.graph[from].0 as usize;
+            machine.spend(2 + self.points[number].live.len() as u64 / 4)?;
+            self.held_in(from).for_each(|(variable, value)| held[variable] = value);
             let dealings = match self.point(from) {
                 Point::Enter(section) => Some(&self.book.sections[*section].dealings),
                 Point::Take(way) => Some(&self.book.ways[*way].dealings),
                 _ => None,
             };
-            key.clear();
-            key.extend([number].into_iter().chain(
-                dealings.into_iter().flat_map(|dealings| &dealings.inputs).map(|&variable| held[variable]),
-            ));
-            let passings = match known.get(&key[..]) {
+            let mut read = Key::new();
+            dealings
+                .into_iter()
+                .for_each(|dealings| dealings.inputs.iter().for_each(|&variable| read.push(held[variable])));
+            let passings = match self.points[number].outcomes.get(&read) {
                 Some(passings) => passings.clone(),
                 None => {
                     let passings =
                         self.passings(machine, &self.point(from).clone(), dealings, &held, settings)?;
-                    known.entry(key[..].into()).or_insert(passings).clone()
+                    self.points[number].outcomes.entry(read).or_insert(passings).clone()
                 }
             };
             for Passing { next, weight, changed } in passings.iter() {
-                let to = self.state(*next, &held, changed, &mut key);
+                let to = self.state(*next, &held, changed);
                 self.graph.add_edge(from, to, *weight);
             }
-            live.iter().for_each(|&variable| held[variable] = 0);
+            self.points[number].live.iter().for_each(|&variable| held[variable] = 0);
             self.finished += 1;
         }
         Ok(())
     }
 
-    /// `key` is only room to work in.
-    fn state(
-        &mut self,
-        point: u32,
-        held: &[Held],
-        changed: &[(usize, Held)],
-        key: &mut Vec<u32>,
-    ) -> NodeIndex {
+    fn state(&mut self, point: u32, held: &[Held], changed: &[(usize, Held)]) -> NodeIndex {
         let now = |&variable: &usize| {
             changed.iter().find(|(own, _)| *own == variable).map_or(held[variable], |(_, value)| *value)
         };
-        key.clear();
-        key.push(point);
-        key.extend(self.points[point as usize].iter().map(now));
-        self.keys.get_index_of(&key[..]).map(NodeIndex::new).unwrap_or_else(|| {
-            self.keys.insert(key[..].into());
-            self.graph.add_node(())
-        })
+        let AtPoint { live, states, .. } = &mut self.points[point as usize];
+        let position = states.len() as u32;
+        *states
+            .entry(live.iter().map(now).collect())
+            .or_insert_with(|| self.graph.add_node((point, position)))
     }
 
     fn number(&mut self, point: Point) -> u32 {
@@ -200,7 +209,8 @@ impl<'b> States<'b> {
             }
             _ => Variables::new(),
         };
-        self.points.insert_full(point, live.into_iter().collect()).0 as u32
+        self.points.insert_full(point, AtPoint { live: live.into_iter().collect(), ..AtPoint::default() }).0
+            as u32
     }
 
     fn passings(
@@ -248,6 +258,7 @@ impl<'b> States<'b> {
             });
             let mut changed = Vec::new();
             for &variable in self.points[next as usize]
+                .live
                 .clone()
                 .iter()
                 .filter(|variable| dealings.is_none_or(|dealings| dealings.outputs.contains(variable)))

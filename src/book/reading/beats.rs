@@ -107,10 +107,10 @@ impl Tables {
         Tables { rolled, left_out: left_out.map(|gap| gap.bytes).collect() }
     }
 
-    pub fn leaves_out(&self, offset: usize) -> bool {
+    pub fn leaves_out(&self, Range { start: offset, end }: Range<usize>) -> bool {
         self.left_out
             .get(self.left_out.partition_point(|bytes| bytes.end <= offset))
-            .is_some_and(|bytes| bytes.start <= offset)
+            .is_some_and(|bytes| bytes.start <= offset && end <= bytes.end)
     }
 
     pub fn rolled_at(&self, span: Span) -> Option<&(Name, Rc<PrintedTable>)> {
@@ -135,7 +135,7 @@ impl Scene {
                     scene.beats.push(Beat::Table(name.clone(), table.clone()))
                 }
                 (Some(_), _) => {}
-                _ if tables.leaves_out(bytes.start) => {}
+                _ if tables.leaves_out(bytes.clone()) => {}
                 (_, Setting::Code) => scene
                     .beats
                     .push(Beat::Verbatim(Cell::plain(span, text[bytes].trim_end()).text().to_owned())),

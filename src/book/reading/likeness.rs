@@ -59,19 +59,16 @@ pub fn likeness(plan: &Plan, start: usize) -> Likeness {
         && choices().count() <= 4 * reached.len()
         && reached.iter().map(|&part| plan.parts[part].body.len()).sum::<usize>()
             <= LONGEST_SECTION * reached.len();
-    let is_whole = notes().all(|note| note.page.sections.is_empty())
-        || reached.len() * 2 >= plan.parts_in(plan.parts[start].unit).len();
-    let has_rules = notes().any(|note| {
-        note.has_game_marks()
-            || note.source.text.contains("{if ")
-            || !changes_in(&note.source.text).is_empty()
+    let is_rule =
+        |hole: &crate::printed::Cell| hole.text().starts_with("{if ") || !changes_in(hole.text()).is_empty();
+    let has_rules = notes().any(|note| note.has_game_marks() || note.page.holes.iter().any(is_rule));
+    // An introduction and a page of rules may well be left over, but not a third of it.
+    let rest = (0..plan.parts.len()).filter(|part| {
+        !reached.contains(part) && (*part > start || plan.parts[*part].unit != plan.parts[start].unit)
     });
-    match (is_story && is_whole, has_rules) {
-        (true, false) => Likeness::Story,
-        (true, true) if reached.len() * 4 >= plan.parts_in(plan.parts[start].unit).len() * 3 => {
-            Likeness::Story
-        }
-        (_, true) => Likeness::Moves,
-        (false, false) => Likeness::Notes,
+    match rest.count() <= 1 + reached.len() / 2 && is_story {
+        true => Likeness::Story,
+        false if has_rules => Likeness::Moves,
+        false => Likeness::Notes,
     }
 }

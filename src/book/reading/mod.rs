@@ -128,7 +128,7 @@ fn survey(workspace: &mut Workspace, plan: &Plan, start: usize) -> FxHashMap<Uni
     }
     let tables: FxHashMap<UnitId, Tables> =
         plan.notes.iter().map(|(&unit, note)| (unit, Tables::of(workspace, unit, note, &named))).collect();
-    made.retain(|(unit, at, _)| !tables[unit].leaves_out(*at));
+    made.retain(|(unit, at, _)| !tables[unit].leaves_out(*at..*at));
     let home = plan.parts[start].unit;
     let units = [home].into_iter().chain(plan.notes.keys().copied().filter(|&unit| unit != home));
     workspace.make_book(units.collect(), made.into_iter().map(|(.., name)| name).collect());
@@ -232,6 +232,8 @@ fn build(workspace: &mut Workspace, plan: &Plan, start: usize, likeness: Likenes
             ),
             bytes: part.heading.start..part.body.end,
             is_titled: !part.heading.is_empty(),
+            is_paperwork: is_entrance(source.stem())
+                || !source.stem().contains(char::is_lowercase) && source.stem().len() > 4,
             is_apart: is_introduction || !has_words && part.mark.is_none(),
             ways: if ending.is_some() { Vec::new() } else { offered },
             ending,
@@ -270,10 +272,10 @@ fn find_restarts(book: &mut Book, plan: &Plan) {
             .iter()
             .any(|words| label.contains(words));
         let hints_so = ["again", "start", "begin"].iter().any(|word| label.contains(word));
-        !way.is_bare
-            && (says_so
-                || to == Some(book.start) && (hints_so || !remembers)
-                || to.is_some() && to == second && hints_so)
+        says_so
+            || !way.is_bare
+                && (to == Some(book.start) && (hints_so || !remembers)
+                    || to.is_some() && to == second && hints_so)
     };
     for (_, section) in book.sections.iter_mut().enumerate().filter(|(index, _)| *index != book.start) {
         if section.ending.is_none() && section.ways.iter().all(|&way| restarts(&book.ways[way])) {

@@ -70,7 +70,17 @@ impl Note {
             loose.push((key(&name), next.filter(is_above).unwrap_or(end)));
         }
         loose.into_iter().for_each(|(anchor, at)| _ = anchors.entry(anchor).or_insert(at));
-        let links = links.into_iter().map(|link| (link, Target::NoChoice)).collect();
+        // A link in a heading only says where the reader is.
+        let is_in_heading = |at: usize| {
+            page.sections[..page.sections.partition_point(|section| section.heading.start <= at)]
+                .last()
+                .is_some_and(|section| section.heading.contains(&at))
+        };
+        let links = links
+            .into_iter()
+            .filter(|link| !is_in_heading(link.bytes.start))
+            .map(|link| (link, Target::NoChoice))
+            .collect();
         Some(Note { source, page, headings, links, anchors, numbers })
     }
 

@@ -21,9 +21,13 @@ pub struct Plan {
     by_note: FxHashMap<UnitId, Range<usize>>,
 }
 
-/// `levels` is that of the deepest heading that a link leads to, if any does.
+/// `deepest` is the level of the deepest heading that a link leads to, if any does.
 fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>) -> Vec<Part> {
-    let ((title, _, mark), start) = (heading_parts(note.source.stem()), note.page.start());
+    let folder =
+        std::path::Path::new(&note.source.name).parent().and_then(|folder| folder.file_name()?.to_str());
+    let name =
+        folder.filter(|_| matches!(note.source.stem(), "README" | "index")).unwrap_or(note.source.stem());
+    let ((title, _, mark), start) = (heading_parts(name), note.page.start());
     let mut parts =
         vec![Part { unit, title, mark, heading: start..start, body: start..note.page.visible_text().len() }];
     for (section, (title, mark)) in note.page.sections.iter().zip(note.headings.iter().cloned()) {

@@ -202,6 +202,19 @@ impl Lowerer<'_> {
         Some(words)
     }
 
+    /// One of the texts of a choice in a hole, if it has links and no escapes.
+    pub(super) fn without_links(&self, span: Span) -> Option<Name> {
+        let page = self
+            .book
+            .as_ref()
+            .filter(|_| self.has_ways_in(span))?
+            .ways
+            .pages
+            .iter()
+            .find(|page| page.holds(span))?;
+        Some(page.spoken(span)).filter(|words| !words.contains('\\')).map(Name::from)
+    }
+
     /// One for each choice in `span` that is in none of the `holes`.
     pub(super) fn offers(&mut self, span: Span, holes: &[Span]) -> Vec<Node> {
         let Some(ways) = self.book.as_ref().map(|book| book.ways.clone()) else { return Vec::new() };

@@ -186,7 +186,8 @@ impl Lowerer<'_> {
         let row = |Row { result, .. }: &Row| {
             let (node, parts) = match &result.kind {
                 Kind::Text(words) => {
-                    (self.template(&[Part::Text(words.clone())], result.span, is_markdown), &[][..])
+                    let words = self.without_links(result.span).unwrap_or_else(|| words.clone());
+                    (self.template(&[Part::Text(words)], result.span, is_markdown), &[][..])
                 }
                 Kind::Template(parts) => (self.template(parts, result.span, is_markdown), &parts[..]),
                 _ => (self.expr(result), &[][..]),

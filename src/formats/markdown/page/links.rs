@@ -253,7 +253,7 @@ impl Page {
             let is_item = after_marker(before.trim_start_matches([' ', '\t', '>'])).is_some();
             let ends_sentence =
                 before.trim_end_matches([' ', '*', '_', '"', '”']).ends_with(['.', '!', '?', '…', '}', '|']);
-            let is_last = after.is_empty() || after.starts_with(['{', '|']);
+            let is_last = after.is_empty() || after.starts_with(['{', '|', '}']);
             if *is_alone && !is_item && !before.contains('|') && self.hole_at(bytes.start).is_none() {
                 let start = line.end - text[line.clone()].trim_start_matches([' ', '\t', '>']).len();
                 (start..line.end)
@@ -294,11 +294,13 @@ impl Unlinked {
         let (bytes, syntax) = (self.written.range(cell.span), Syntax::Markdown(&self.labels));
         let is_whole = cell::read(&self.written, bytes.clone(), syntax).text() == cell.text();
         is_whole.then(|| {
-            (
-                cell::read(&self.shown, bytes.clone(), syntax),
-                self.shown.text[bytes].replace(HIDDEN, "").trim().to_owned(),
-            )
+            (cell::read(&self.shown, bytes.clone(), syntax), self.spoken(cell.span).trim_start().to_owned())
         })
+    }
+
+    /// The Markdown at a place, as it is read out.
+    pub fn spoken(&self, span: Span) -> String {
+        self.shown.slice(span).replace(HIDDEN, "").trim_end().to_owned()
     }
 
     /// What a menu calls a link that is not an item. One that says only "12" or "here" goes by its sentence.
