@@ -69,7 +69,11 @@ impl Engine {
         let reached = book.sections.iter().zip(book.reached()).filter(|(_, is_reached)| *is_reached);
         let live = |ways: &[usize]| ways.iter().filter(|&&way| book.ways[way].to.is_ok()).count();
         let mut told: Vec<String> = reached
-            .map(|(section, _)| format!("{} {:?} {}", section.title, section.ending, live(&section.ways)))
+            .map(|(section, _)| {
+                // A README goes by its folder, whose name the page may not hold.
+                let title = section.is_titled.then_some(&section.title);
+                format!("{title:?} {:?} {}", section.ending, live(&section.ways))
+            })
             .collect();
         told.sort();
         let host = replace(self.state.outside.host(), Box::new(SilentHost));

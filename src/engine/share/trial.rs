@@ -82,10 +82,12 @@ impl Engine {
     /// A faulty function that was let in from a folder fails whenever it is named, which a trial may not come to.
     pub(super) fn check_functions(&mut self, reach: &Reach) -> Result<(), Error> {
         for id in reach.own_globals() {
-            if matches!(
-                self.workspace.global(id).origin,
-                Origin::Code { signature: Some(_), .. } | Origin::Broken(_)
-            ) {
+            let is_tried = match &self.workspace.global(id).origin {
+                // A name that a book makes has no value until play sets it.
+                Origin::Broken(why) => why.code != crate::diagnostic::Code::Unset,
+                origin => matches!(origin, Origin::Code { signature: Some(_), .. }),
+            };
+            if is_tried {
                 self.request(|machine| machine.global(id, Span::NONE).map(drop))?;
             }
         }

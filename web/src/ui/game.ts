@@ -130,13 +130,19 @@ export function gameView(
     showStatus(status, game.status);
     const end = game.passages.at(-1)?.ending ?? "The end.";
     const last = !isReport ? end : game.printed.trim() === "" ? "This printed nothing." : "";
-    const ending = game.error ? problem(game.error) : el("p", { className: "faint", hidden: !last }, last);
+    const className = game.passages.length > 0 ? "asked" : "faint";
+    const ending = game.error ? problem(game.error) : el("p", { className, hidden: !last }, last);
     const asked = game.question && [
       el("p", { className: "asked" }, game.question.text),
       controls(game.question, (typed) => playOn([typed], false)),
     ];
     const cautions = warnings([...game.warnings, ...notices]);
-    present.replaceChildren(...game.passages.map(passage), ...printed(game.printed), ...cautions, ...(asked ?? [ending]));
+    present.replaceChildren(
+      ...game.passages.map(passage),
+      ...printed(game.printed),
+      ...cautions,
+      ...(asked ?? [ending]),
+    );
   }
 
   /** Says whether nothing is lost by leaving the page. */
