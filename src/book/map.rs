@@ -4,13 +4,16 @@ use super::Book;
 use crate::diagnostic::excerpt;
 use crate::formats::Ending;
 use crate::source::Sources;
+use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
 /// Mermaid refuses a chart of more than 500 edges or 50,000 characters, so a large book is drawn in several.
 const MOST_EDGES: usize = 200;
+const MOST_BYTES: usize = 45_000;
+const MOST_LABELS: usize = 12;
 
-/// In quotes, with every mark as an entity, so that no text is taken for Mermaid's own or for Markdown.
-fn quoted(text: &str) -> String {
+/// With every mark as an entity, so that no text is taken for Mermaid's own or for Markdown.
+fn escaped(text: &str) -> String {
     let letter = |letter: char| match letter.is_ascii_punctuation() && !",.!?'-".contains(letter) {
         true => format!("#{};", u32::from(letter)),
         false => letter.to_string(),
@@ -22,7 +25,11 @@ fn quoted(text: &str) -> String {
         "#45;",
         usize::from(text.starts_with('-')),
     );
-    format!("\"{}\"", if text.trim().is_empty() { "…" } else { &text })
+    if text.trim().is_empty() { "…".to_owned() } else { text }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", escaped(text))
 }
 
 impl Book {
@@ -33,14 +40,21 @@ impl Book {
         for (from, section) in
             self.sections.iter().enumerate().filter(|(index, section)| reached[*index] || !section.is_apart)
         {
+            // Ways to one place share an arrow, since Mermaid draws only one from a section back to itself.
+            let mut arrows: IndexMap<Result<usize, usize>, Vec<String>> = IndexMap::new();
             for (number, way) in section.ways.iter().map(|&way| (way, &self.ways[way])) {
-                let arrow =
-                    if way.is_bare { "-->".to_owned() } else { format!("-->|{}|", quoted(&way.label)) };
-                let to = way
-                    .to
-                    .as_ref()
-                    .map_or(format!("dead{number}[\"dead link\"]:::fault"), |to| format!("s{to}"));
-                edges.push((format!("s{from} {arrow} {to}"), [Some(from), way.to.as_ref().ok().copied()]));
+                let labels = arrows.entry(way.to.as_ref().copied().or(Err(number))).or_default();
+                labels.extend((!way.is_bare).then(|| escaped(&way.label)));
+            }
+            for (to, mut labels) in arrows {
+                if labels.len() > MOST_LABELS {
+                    labels.splice(MOST_LABELS.., ["…".to_owned()]);
+                }
+                let label =
+                    if labels.is_empty() { String::new() } else { format!("|\"{}\"|", labels.join("<br>")) };
+                let end =
+                    to.map_or_else(|way| format!("dead{way}[\"dead link\"]:::fault"), |to| format!("s{to}"));
+                edges.push((format!("s{from} -->{label} {end}"), [Some(from), to.ok()]));
             }
             for (number, watch) in self.watches.iter().enumerate().filter(|(_, watch)| watch.section == from)
             {
@@ -82,6 +96,15 @@ impl Book {
                 lines.map(|line| format!("  {line}\n")).collect::<String>()
             )
         };
-        edges.chunks(MOST_EDGES).map(chart).collect::<Vec<String>>().join("\n")
+        let (mut charts, mut rest) = (Vec::new(), &edges[..]);
+        while !rest.is_empty() {
+            let mut count = rest.len().min(MOST_EDGES);
+            while count > 1 && chart(&rest[..count]).len() > MOST_BYTES {
+                count /= 2;
+            }
+            charts.push(chart(&rest[..count]));
+            rest = &rest[count..];
+        }
+        charts.join("\n")
     }
 }

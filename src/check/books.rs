@@ -27,7 +27,9 @@ fn may_be_part(workspace: &Workspace, unit: UnitId) -> bool {
 fn within(workspace: &mut Workspace, unit: UnitId) -> Option<Book> {
     let text = &workspace.unit(unit).source.text;
     let links_within = may_be_part(workspace, unit)
-        && ["[[#", "](#", "]: #", "=\"#", "urn to "].iter().any(|link| text.contains(link));
+        && ["[[#", "](#", "]: #", "=\"#", "urn to ", "(win)", "(lose)"]
+            .iter()
+            .any(|link| text.contains(link));
     links_within.then(|| book::read(workspace, Root::Within(unit), Likeness::Moves).ok()?).flatten()
 }
 

@@ -82,15 +82,16 @@ impl Book {
             return Ok(false);
         }
         let solver = Solver::new(&states);
-        if wanted.random {
-            solution.random = Some(self.report(&states, solver.ends(machine, None)?));
-        }
+        // This goes first, since only random play can be estimated if the work runs out.
         if wanted.best {
             let policy = solver.best_policy(machine)?;
             solution.best = Some(self.report(&states, solver.ends(machine, Some(&policy))?));
             solution
                 .advice
                 .extend(wanted.advice.then(|| advice::advice(&states, &policy)).into_iter().flatten());
+        }
+        if wanted.random {
+            solution.random = Some(self.report(&states, solver.ends(machine, None)?));
         }
         Ok(true)
     }

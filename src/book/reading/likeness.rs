@@ -4,6 +4,7 @@ use super::notes::Target;
 use super::plan::Plan;
 use crate::source::slug;
 use crate::syntax::changes_in;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -32,9 +33,25 @@ pub fn may_be_in_book(text: &str) -> bool {
             && (has("{if ") || has("+=") || has("-=") || has("{gain ") || text.lines().any(is_choice))
 }
 
+/// The parts of each whole book in one note, which other notes may merely mention.
+fn books_apart(plan: &Plan, start: usize) -> impl Iterator<Item = usize> {
+    let is_whole = |parts: &Range<usize>| {
+        let mut targets = parts.clone().flat_map(|part| plan.choices(part)).peekable();
+        parts.clone().any(|part| plan.parts[part].mark.is_some())
+            && targets.peek().is_some()
+            && targets.all(|(_, target)| plan.destination(target).is_none_or(|to| parts.contains(&to)))
+    };
+    let notes = plan.notes.keys().map(|&unit| plan.parts_in(unit));
+    notes.filter(move |parts| !parts.contains(&start)).filter(is_whole).flatten()
+}
+
 pub fn likeness(plan: &Plan, start: usize) -> Likeness {
     const LONGEST_SECTION: usize = 2_500;
-    let reached = plan.reached_from(start);
+    let mut reached = plan.reached_from(start);
+    let size = |part: &usize| plan.parts[*part].body.len();
+    let apart: Vec<usize> = books_apart(plan, start).filter(|part| reached.contains(part)).collect();
+    let is_mention = apart.iter().map(size).sum::<usize>() * 2 < reached.iter().map(size).sum();
+    apart.iter().filter(|_| is_mention).for_each(|part| _ = reached.remove(part));
     let notes = || {
         plan.notes
             .iter()
@@ -57,16 +74,18 @@ pub fn likeness(plan: &Plan, start: usize) -> Likeness {
         && forks * 4 >= reached.len()
         && choices().filter(reads_as_choice).count() * 2 >= choices().count()
         && choices().count() <= 4 * reached.len()
-        && reached.iter().map(|&part| plan.parts[part].body.len()).sum::<usize>()
-            <= LONGEST_SECTION * reached.len();
+        && reached.iter().map(size).sum::<usize>() <= LONGEST_SECTION * reached.len();
     let is_rule =
         |hole: &crate::printed::Cell| hole.text().starts_with("{if ") || !changes_in(hole.text()).is_empty();
     let has_rules = notes().any(|note| note.has_game_marks() || note.page.holes.iter().any(is_rule));
     // An introduction and a page of rules may well be left over, but not a third of it.
     let rest = (0..plan.parts.len()).filter(|part| {
-        !reached.contains(part) && (*part > start || plan.parts[*part].unit != plan.parts[start].unit)
+        !reached.contains(part)
+            && !apart.contains(part)
+            && (*part > start || plan.parts[*part].unit != plan.parts[start].unit)
     });
     match rest.count() <= 1 + reached.len() / 2 && is_story {
+        true if !apart.is_empty() => Likeness::Game,
         true => Likeness::Story,
         false if has_rules => Likeness::Moves,
         false => Likeness::Notes,

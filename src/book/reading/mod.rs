@@ -4,6 +4,7 @@ mod beats;
 mod likeness;
 mod notes;
 mod plan;
+mod signposts;
 
 pub use likeness::{Likeness, may_be_in_book};
 

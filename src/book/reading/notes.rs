@@ -1,5 +1,6 @@
 //! The notes of a book, and where each of their links leads.
 
+use super::signposts::{Signpost, signposts};
 use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::formats::{Ending, Page, PageLink, heading_parts, number_in};
 use crate::printed::Kind;
@@ -20,6 +21,7 @@ pub struct Note {
     pub page: Rc<Page>,
     /// The name and mark of each heading.
     pub headings: Vec<(String, Option<Ending>)>,
+    pub signposts: Vec<Signpost>,
     pub links: Vec<(PageLink, Target)>,
     /// The byte that each anchor stands for.
     anchors: FxHashMap<String, usize>,
@@ -62,12 +64,22 @@ impl Note {
             number_in(&name).into_iter().for_each(|number| _ = numbers.entry(number).or_insert(at));
             headings.push((name, mark));
         }
+        let mut apart = Vec::new();
         for (name, end) in tags {
             // An anchor on the line above a heading is that heading's.
             let next = page.sections.iter().map(|section| section.heading.start).find(|&start| start >= end);
             let is_above =
                 |&start: &usize| page.visible_text()[end..start].replace("</a>", "").trim().is_empty();
-            loose.push((key(&name), next.filter(is_above).unwrap_or(end)));
+            let below = next.filter(is_above);
+            loose.push((key(&name), below.unwrap_or(end)));
+            apart.extend(below.is_none().then_some((name, end)));
+        }
+        let signposts = signposts(&page, &apart);
+        for Signpost { title, heading } in signposts.iter().filter(|post| !post.heading.is_empty()) {
+            loose.extend([key(title), key(&heading_parts(title).0)].map(|anchor| (anchor, heading.start)));
+            number_in(title)
+                .into_iter()
+                .for_each(|number| _ = numbers.entry(number).or_insert(heading.start));
         }
         loose.into_iter().for_each(|(anchor, at)| _ = anchors.entry(anchor).or_insert(at));
         // A link in a heading only says where the reader is.
@@ -81,12 +93,19 @@ impl Note {
             .filter(|link| !is_in_heading(link.bytes.start))
             .map(|link| (link, Target::NoChoice))
             .collect();
-        Some(Note { source, page, headings, links, anchors, numbers })
+        Some(Note { source, page, headings, signposts, links, anchors, numbers })
     }
 
     /// The position of the heading over a byte.
     pub fn heading_over(&self, offset: usize) -> Option<usize> {
         self.page.sections.partition_point(|section| section.heading.start <= offset).checked_sub(1)
+    }
+
+    /// Whether a byte is under a signpost, with no heading between.
+    pub fn is_signposted(&self, offset: usize) -> bool {
+        let post =
+            self.signposts[..self.signposts.partition_point(|post| post.heading.start <= offset)].last();
+        post.is_some_and(|post| self.heading_over(post.heading.start) == self.heading_over(offset))
     }
 
     pub fn links_in(&self, bytes: &Range<usize>) -> Range<usize> {
@@ -254,10 +273,25 @@ fn target(
         true => PageLink { note: link.anchor.clone(), anchor: String::new(), is_path: true, ..link.clone() },
         false => link.clone(),
     };
-    let unit = if link.note.is_empty() || !follows {
-        Some(from).filter(|_| link.note.is_empty())
-    } else {
-        workspace.linked_note(from, home, link)?
+    // `[[Hall]]` means a heading of its own note, if there is no note of that name.
+    let is_own_heading = || {
+        !link.is_path
+            && !link.is_guess
+            && link.anchor.is_empty()
+            && own.anchors.contains_key(&key(&link.note))
+    };
+    let unit = match link.note.is_empty() {
+        true => Some(from),
+        false if !follows && !(is_own_heading() && own.headings.iter().any(|(_, mark)| mark.is_some())) => {
+            None
+        }
+        false => match workspace.linked_note(from, home, link) {
+            Err(_) if is_own_heading() => {
+                let link = PageLink { note: String::new(), anchor: link.note.clone(), ..link.clone() };
+                return target(workspace, notes, from, &link, follows);
+            }
+            found => found?.filter(|_| follows),
+        },
     };
     let Some(unit) = unit.filter(|unit| add(workspace, notes, *unit)) else {
         return Ok(Target::NoChoice);

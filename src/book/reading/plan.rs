@@ -2,8 +2,10 @@
 
 use super::notes::{Note, Notes, Target};
 use crate::formats::{Ending, PageLink, heading_parts, number_in};
+use crate::source::slug;
 use crate::workspace::UnitId;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 use std::ops::Range;
 
 pub struct Part {
@@ -22,7 +24,7 @@ pub struct Plan {
 }
 
 /// `deepest` is the level of the deepest heading that a link leads to, if any does.
-fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>) -> Vec<Part> {
+fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>, uses_signposts: bool) -> Vec<Part> {
     let folder =
         std::path::Path::new(&note.source.name).parent().and_then(|folder| folder.file_name()?.to_str());
     let name =
@@ -32,10 +34,8 @@ fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>) -> Vec<Part> {
         vec![Part { unit, title, mark, heading: start..start, body: start..note.page.visible_text().len() }];
     for (section, (title, mark)) in note.page.sections.iter().zip(note.headings.iter().cloned()) {
         let is_watched = note.page.visible_text()[section.body.clone()].contains("{when");
-        let last = parts.len() - 1;
         match deepest {
             Some(deepest) if section.level <= deepest || mark.is_some() || is_watched => {
-                parts[last].body.end = section.heading.start.max(parts[last].body.start);
                 let body = section.body.start..note.page.visible_text().len();
                 parts.push(Part { unit, title, mark, heading: section.heading.clone(), body });
             }
@@ -44,6 +44,14 @@ fn parts_of(unit: UnitId, note: &Note, deepest: Option<usize>) -> Vec<Part> {
             }
             _ => {}
         }
+    }
+    for post in note.signposts.iter().filter(|_| uses_signposts) {
+        let ((title, _, mark), heading) = (heading_parts(&post.title), post.heading.clone());
+        parts.push(Part { unit, title, mark, body: heading.end..note.page.visible_text().len(), heading });
+    }
+    parts.sort_by_key(|part| part.heading.start);
+    for index in 1..parts.len() {
+        parts[index - 1].body.end = parts[index].heading.start.max(parts[index - 1].body.start);
     }
     if parts.len() > 1 && note.page.visible_text()[parts[0].body.clone()].trim().is_empty() {
         parts.remove(0);
@@ -55,8 +63,11 @@ impl Plan {
     /// Each heading of the note `split` starts a section, down to that level at least.
     pub fn new(notes: Notes, split: Option<(UnitId, usize)>) -> Plan {
         let mut deepest: FxHashMap<UnitId, usize> = split.into_iter().collect();
+        // How many more of the links into each note lead to signposts than to headings.
+        let mut signposted: FxHashMap<UnitId, isize> = FxHashMap::default();
         for (_, target) in notes.values().flat_map(|note| &note.links) {
             if let Target::Note(unit, Some(at)) = target {
+                *signposted.entry(*unit).or_default() += if notes[unit].is_signposted(*at) { 1 } else { -1 };
                 let level = notes[unit]
                     .heading_over(*at)
                     .map_or(0, |heading| notes[unit].page.sections[heading].level);
@@ -71,7 +82,7 @@ impl Plan {
             let deepest =
                 deepest.get(&unit).copied().or(note.links.iter().any(is_lost).then_some(usize::MAX));
             let first = parts.len();
-            parts.extend(parts_of(unit, note, deepest));
+            parts.extend(parts_of(unit, note, deepest, signposted.get(&unit) > Some(&0)));
             by_note.insert(unit, first..parts.len());
         }
         Plan { notes, parts, by_note }
@@ -117,7 +128,8 @@ impl Plan {
         reached
     }
 
-    /// The opening of the note that leads to the most.
+    /// The opening of the note that leads to the most. One that is named as the start need not quite do that, or a
+    /// draft or a misspelt link would move the start.
     pub fn start_among_notes(&self) -> Option<usize> {
         const MOST_TRIED: usize = 200;
         let targets = self
@@ -138,9 +150,22 @@ impl Plan {
         };
         let mut openings: Vec<usize> = self.notes.keys().filter_map(|&unit| self.opening(unit)).collect();
         openings.sort_by_cached_key(rank);
-        openings
+        let tried: Vec<(usize, usize)> = openings
             .into_iter()
             .take(MOST_TRIED)
-            .min_by_key(|&start| std::cmp::Reverse(self.reached_from(start).len()))
+            .map(|start| (start, self.reached_from(start).len()))
+            .collect();
+        let most = tried.iter().map(|(_, reach)| *reach).max()?;
+        let is_named = |start: usize, reach: usize| {
+            let name = slug(self.notes[&self.parts[start].unit].source.stem());
+            let is_cut_short = self.choices(start).any(|(_, target)| matches!(target, Target::Dead(_)));
+            match &*name {
+                "start" | "start-here" | "begin" => reach * 2 >= most || is_cut_short,
+                "index" | "readme" | "0" | "1" => reach * 2 >= most,
+                _ => false,
+            }
+        };
+        let first = tried.into_iter().min_by_key(|&(start, reach)| Reverse((is_named(start, reach), reach)));
+        first.map(|(start, _)| start)
     }
 }

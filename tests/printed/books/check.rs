@@ -59,3 +59,21 @@ fn notes_that_only_link_to_one_another_are_no_game() {
     ];
     assert_eq!(faults_in(&files, "v"), "");
 }
+
+#[test]
+fn a_manual_that_links_to_a_book_is_no_game() {
+    let guide = format!(
+        "# Guide\n\n{}See [the crypt](crypt.md) and [terms](#terms).\n\n## Terms\n\nSome.\n\n## More\n\nMore.\n",
+        "Words. ".repeat(200)
+    );
+    assert_eq!(
+        faults_in(&[("v/guide.md", &guide), ("v/crypt.md", CRYPT), ("v/a.md", "[Guide](guide.md)")], "v"),
+        ""
+    );
+}
+
+#[test]
+fn a_book_whose_links_name_headings_with_no_hash_is_checked() {
+    let page = "# Gate\n\n- [[Vault|In]]\n- [[Shd|Aside]]\n\n# Vault (win)\n";
+    assert_eq!(faults_in(&[("b.md", page)], "b.md"), "dead-link 4");
+}

@@ -183,3 +183,59 @@ fn the_map_keeps_text_as_text() {
         assert!(map.contains(line), "{map}");
     }
 }
+
+#[test]
+fn an_anchor_or_a_bold_number_does_for_a_heading() {
+    for (text, shown) in [
+        (
+            "# Top\n[N](#n) or [S](#s).\n\n---\n<a name=\"n\"></a>\nCold.\n\n<a id=\"s\"></a>Warm.\n",
+            "Top / N or S. / (1 N, 2 S) / Cold. / The end.",
+        ),
+        (
+            "[N](#n) or [S](#south).\n\n<h2 id=\"n\">North</h2>\n\nCold.\n\n<h2>South</h2>\n\nWarm.\n",
+            "N or S. / (1 N, 2 S) / North / Cold. / The end.",
+        ),
+        (
+            "# Top\n\n**1**\n\nTurn to 2, or proceed to 3.\n\n**2**\n\nCold.\n\n**3**\n\nWarm.\n",
+            "1 / Turn to 2, or proceed to 3. / (1 Turn to 2, 2 or proceed to 3) / 2 / Cold. / The end.",
+        ),
+    ] {
+        assert_eq!(page(text, "1"), shown);
+    }
+    let within =
+        "# A\n\n[On](#b)\n\n# B\n\nDark.\n\n<a id=\"ask\"></a>\nWell?\n\n- [Go](#c)\n- [Wait](#ask)\n\n# C\n";
+    assert_eq!(page(within, "1 1"), "A / (1 On) / B / Dark. / Well? / (1 Go, 2 Wait) / C / The end.");
+}
+
+#[test]
+fn a_name_in_double_brackets_is_a_heading_if_it_is_no_note() {
+    const PAGE: &str = "# A\n\n- [[Hall]]\n- [[Pit|Jump]]\n\n# Hall {\"dim\": true}\n\nHere.\n\n# Pit\n";
+    assert_eq!(page(PAGE, "1"), "A / (1 Hall, 2 Jump) / Hall / Here. / The end.");
+    let files = [("b.md", PAGE), ("Hall.md", "There.")];
+    assert_eq!(played(&files, "b.md", "1", &[]), "A / (1 Hall, 2 Jump) / There. / The end.");
+}
+
+#[test]
+fn the_marks_of_callouts_tasks_and_html_are_not_read_out() {
+    let text = "# A\n\n> [!note]- Hall\n> Dark.\n\n> [!TIP]\n> Run.\n\n<details><summary>Hint</summary>\n\nLeft.\n\n\
+        </details>\n\n[^1]: By the way.\n\n- [ ] [[#B|Run]]\n- [ ] [[#B|Hide]]\n\n# B\n";
+    assert_eq!(
+        page(text, "1"),
+        "A / Hall / Dark. / Run. / Hint / Left. / By the way. / (1 Run, 2 Hide) / B / The end."
+    );
+}
+
+#[test]
+fn a_draft_or_a_misspelt_link_does_not_move_the_start() {
+    for (start, draft) in
+        [("Go. [[hall|In]]", "Draft. [[start]]"), ("Go. [[hal|In]] [[out|Out]]", "Draft. [[hall]]")]
+    {
+        let files = [
+            ("v/start.md", start),
+            ("v/hall.md", "[[start|Back]] [[out|Out]]"),
+            ("v/out.md", "Out."),
+            ("v/draft.md", draft),
+        ];
+        assert!(played(&files, "v", "", &[]).starts_with("Go."), "{start}");
+    }
+}

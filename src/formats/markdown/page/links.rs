@@ -44,8 +44,10 @@ pub struct PageLink {
 
 /// A heading's name, its `{#id}` and its mark.
 pub fn heading_parts(heading: &str) -> (String, Option<&str>, Option<Ending>) {
-    let attributes =
-        heading.rsplit_once('{').filter(|(_, rest)| rest.starts_with(['#', ':']) && rest.ends_with('}'));
+    let is_attributes = |rest: &str| {
+        rest.ends_with('}') && (rest.starts_with(['#', ':']) || rest.starts_with('"') && rest.contains("\":"))
+    };
+    let attributes = heading.rsplit_once('{').filter(|(_, rest)| is_attributes(rest));
     let id = attributes.and_then(|(_, rest)| rest.split_once('#')?.1.split([' ', '}']).next());
     let mut name = attributes.map_or(heading, |(name, _)| name).to_owned();
     let marks = [("(win)", Ending::Win), ("(lose)", Ending::Lose)].into_iter();
@@ -129,12 +131,12 @@ impl PageLink {
     }
 
     fn turn_to(text: &str, at: usize) -> Option<PageLink> {
+        const VERBS: [&str; 6] = ["turn", "go", "return", "proceed", "continue", "skip"];
         let before = &text[text.ceil_char_boundary(at.saturating_sub(20))..at];
         let mut words =
             before.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).rev();
         let verb = words.find(|word| !["back", "on", "now", "straight"].contains(word))?.to_ascii_lowercase();
-        let number =
-            leading_number(&text[at + 2..]).filter(|_| ["turn", "go", "return"].contains(&&*verb))?;
+        let number = leading_number(&text[at + 2..]).filter(|_| VERBS.contains(&&*verb))?;
         let bytes = at + 2 + number.start..at + 2 + number.end;
         let link = PageLink::new(bytes.clone(), bytes.clone(), &format!("#{}", &text[bytes]));
         Some(PageLink { is_guess: true, has_label: false, ..link })

@@ -3,6 +3,7 @@
 use super::Page;
 use crate::formats::markdown::blocks;
 use crate::printed::Cell;
+use crate::printed::cell::inline::BLOCK_TAGS;
 use crate::printed::cell::{self, Syntax};
 use crate::source::SourceFile;
 use pulldown_cmark::{Event, Tag, TagEnd};
@@ -51,6 +52,7 @@ impl Page {
                 Event::SoftBreak => {
                     let next = text[bytes.end..].trim_start_matches([' ', '\t', '>']);
                     !(TESTS.iter().any(|test| next.starts_with(test))
+                        || run.as_ref().is_some_and(|run| callout_mark(text, run.start).is_some())
                         || lists.is_empty() && breaks(bytes.start))
                 }
                 _ => true,
@@ -62,7 +64,15 @@ impl Page {
                 continue;
             }
             if let Some(bytes) = run.take() {
-                found.push(Run { lead: std::mem::take(&mut lead), bytes, setting });
+                let pieces = match (&event, setting) {
+                    (Event::End(TagEnd::HtmlBlock), _) => between_block_tags(text, bytes),
+                    (_, Setting::Code) => vec![bytes],
+                    _ => vec![(bytes.start + mark_at(text, bytes.start, setting)).min(bytes.end)..bytes.end],
+                };
+                for (index, bytes) in pieces.into_iter().enumerate() {
+                    let lead = if index == 0 { std::mem::take(&mut lead) } else { PARAGRAPH.to_owned() };
+                    found.push(Run { lead, bytes, setting });
+                }
                 setting = if setting == Setting::Item { Setting::Paragraph } else { setting };
             }
             match event {
@@ -97,6 +107,41 @@ impl Page {
         }
         found
     }
+}
+
+/// The length of the `[!note]` that starts a callout.
+fn callout_mark(text: &str, at: usize) -> Option<usize> {
+    let kind = text[at..].strip_prefix("[!").filter(|_| text[..at].trim_end_matches(' ').ends_with('>'))?;
+    let rest = kind
+        .trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '-')
+        .strip_prefix(']')?;
+    Some(text.len() - at - rest.trim_start_matches(['+', '-']).trim_start_matches(' ').len())
+}
+
+/// The length of any mark that starts a run and is not read out: a callout's, a task's box or a footnote's name.
+fn mark_at(text: &str, at: usize, setting: Setting) -> usize {
+    let is_task =
+        setting == Setting::Item && ["[ ] ", "[x] "].iter().any(|mark| text[at..].starts_with(mark));
+    let footnote = || text[at..].strip_prefix("[^")?.split_once(' ').filter(|(name, _)| name.ends_with("]:"));
+    let footnote = || footnote().map(|(name, _)| "[^ ".len() + name.len());
+    is_task.then_some("[ ] ".len()).or_else(|| callout_mark(text, at)).or_else(footnote).unwrap_or(0)
+}
+
+/// The stretches of a block of HTML that tags such as `<details>` part.
+fn between_block_tags(text: &str, bytes: Range<usize>) -> Vec<Range<usize>> {
+    let (mut pieces, mut start) = (Vec::new(), bytes.start);
+    for (at, _) in text[bytes.clone()].match_indices('<') {
+        let (at, tag) = (bytes.start + at, &text[bytes.start + at + 1..bytes.end]);
+        let name = tag.trim_start_matches('/').split(|letter: char| !letter.is_ascii_alphanumeric()).next();
+        let is_block =
+            BLOCK_TAGS.iter().any(|known| name.is_some_and(|name| known.eq_ignore_ascii_case(name)));
+        if let Some(length) = (is_block && at >= start).then(|| tag.find('>')).flatten() {
+            pieces.push(std::mem::replace(&mut start, at + length + "<>".len())..at);
+        }
+    }
+    pieces.push(start..bytes.end);
+    pieces.retain(|piece| !text[piece.clone()].trim().is_empty());
+    pieces
 }
 
 fn is_style(tag: TagEnd) -> bool {

@@ -3,8 +3,8 @@
 use crate::support::{Folder, assert_has};
 use std::fs;
 
-const FORMAT_1: &str = include_str!("fixtures/saved-game-1.txt");
-const FORMAT_2: &str = include_str!("fixtures/saved-game-2.txt");
+const FORMAT_1: &str = include_str!("../fixtures/saved-game-1.txt");
+const FORMAT_2: &str = include_str!("../fixtures/saved-game-2.txt");
 const GAME: &str = r#"print("{get(args, 1, "You")} rolled {d6}");
 gold := input("Gold? ");
 print("A fork.");

@@ -1,0 +1,4 @@
+//! Games, in code and as books.
+
+mod books;
+mod saving;
