@@ -3,14 +3,18 @@
 //! A format is a module with a `Reader`, and a line in `READERS`. Nothing outside asks which one read a file.
 
 mod csv;
+mod data;
 mod document;
 mod excerpt;
 mod foundry;
+#[cfg(feature = "generators")]
+mod generators;
 mod markdown;
 mod script;
 #[cfg(test)]
 mod tests;
 mod text;
+mod web;
 mod workbook;
 
 pub use crate::printed::Stretch;
@@ -41,22 +45,35 @@ pub enum Format {
     Workbook,
     /// One result to a line, unless it holds code.
     Text,
-    /// Roll tables from Foundry VTT, as JSON or YAML.
+    /// JSON or YAML: roll tables from Foundry VTT, or any other lists and rows.
     Foundry,
+    /// A saved web page.
+    Web,
+    /// A file of another generator, with an extension of its own.
+    Generator,
 }
 
 /// A shared page holds nothing but excerpts, and the other readers would take room from its tables.
 const READS_ONLY_EXCERPTS: bool = cfg!(all(feature = "shared-page", not(feature = "workbooks")));
 
 /// Of those with one extension, the first that knows the content reads it.
-static READERS: [(Format, Reader); 7] = [
+static READERS: &[(Format, Reader)] = &[
     (Format::Markdown, markdown::READER.linked()),
     (Format::Code, script::READER.linked()),
     (Format::Sheet, csv::READER.linked()),
     (Format::Workbook, workbook::READER.linked()),
+    (Format::Web, web::READER.linked()),
+    #[cfg(feature = "generators")]
+    (Format::Generator, generators::ipp::READER.linked()),
+    #[cfg(feature = "generators")]
+    (Format::Text, generators::ipp::IN_TEXT.linked()),
     (Format::Text, script::IN_TEXT.linked()),
+    #[cfg(feature = "generators")]
+    (Format::Text, generators::perchance::IN_TEXT.linked()),
     (Format::Text, text::READER.linked()),
-    (Format::Foundry, foundry::READER.linked()),
+    #[cfg(feature = "generators")]
+    (Format::Foundry, generators::tracery::READER.linked()),
+    (Format::Foundry, data::READER.linked()),
 ];
 
 struct Reader {

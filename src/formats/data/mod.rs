@@ -1,0 +1,3 @@
+//! JSON and YAML.
+
+pub(super) const READER: super::Reader = super::foundry::READER;

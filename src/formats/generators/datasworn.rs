@@ -1,0 +1,1 @@
+//! Datasworn: the oracles of Ironsworn and Starforged.

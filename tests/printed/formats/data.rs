@@ -1,0 +1,1 @@
+//! Plain JSON and YAML.

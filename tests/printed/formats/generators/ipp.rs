@@ -1,0 +1,1 @@
+//! Inspiration Pad Pro.

@@ -1,0 +1,6 @@
+//! Other generators' files.
+
+mod datasworn;
+mod ipp;
+mod perchance;
+mod tracery;
