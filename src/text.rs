@@ -1,6 +1,7 @@
 //! Strings that can be joined at either end, and walked by their tails, in linear time.
 
 use crate::diagnostic::Diagnostic;
+use crate::number::Number;
 use crate::stack;
 use crate::value::Value;
 use arrayvec::ArrayString;
@@ -181,6 +182,18 @@ impl Text {
     #[inline(always)]
     pub fn short(&self) -> Option<&str> {
         if let Form::Inline(inline) = &self.form { Some(inline) } else { None }
+    }
+
+    /// The number that a text such as `+20` or `−1` counts as.
+    #[inline]
+    pub fn modifier(&self) -> Option<Number> {
+        const LONGEST: usize = 24;
+        let text = (self.bytes() <= LONGEST).then(|| self.as_str())?;
+        let digits = text.strip_prefix(['+', '−', '–'])?;
+        let is_plain =
+            digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && !digits.ends_with('.');
+        let size = Number::parse(digits).ok()?.filter(|_| is_plain)?;
+        Some(if text.starts_with('+') { size } else { size.neg() })
     }
 
     fn shared_str(&self) -> &str {

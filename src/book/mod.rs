@@ -2,10 +2,12 @@
 
 mod deeds;
 mod map;
+mod moves;
 pub mod odds;
 mod play;
 mod reading;
 
+pub use moves::{move_at, watched_moves};
 pub use play::Settings;
 pub use reading::{Likeness, Root, is_entrance, may_be_in_book, read, starts_in};
 
@@ -49,7 +51,7 @@ pub struct Section {
     pub is_paperwork: bool,
     /// All that it can offer.
     pub ways: Vec<usize>,
-    code: Rc<Function>,
+    pub code: Rc<Function>,
     dealings: Dealings,
 }
 

@@ -1,6 +1,6 @@
 //! Going from one section to the next, for a person or for the odds.
 
-use super::{Book, Way};
+use super::{Book, Likeness, Way};
 use crate::code::Function;
 use crate::diagnostic::{Code, Diagnostic, excerpt, quoted_list};
 use crate::eval::explore::failure_of;
@@ -28,6 +28,23 @@ pub struct Step {
     pub text: Value,
     pub changes: Vec<Changed>,
     pub next: Next,
+}
+
+impl super::Section {
+    /// Adds itself to the sections that have gone by with nothing to choose.
+    pub(super) fn count(&self, unasked: &mut usize) -> Result<(), Diagnostic> {
+        *unasked += 1;
+        let error = || {
+            Diagnostic::limit(
+                "play has gone through 10,000 sections with nothing to choose, which is the limit",
+            )
+        };
+        if *unasked > MOST_UNASKED {
+            Err(error().at(self.heading).hint("give this loop a way out"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Book {
@@ -73,7 +90,12 @@ impl Book {
         code: &Rc<Function>,
         section: Option<usize>,
     ) -> Outcome<(Value, Visit)> {
-        machine.visit = Some(Box::new(Visit { watches: self.watches.clone(), section, ..Visit::default() }));
+        machine.visit = Some(Box::new(Visit {
+            watches: self.watches.clone(),
+            section,
+            keeps_words: self.likeness == Likeness::Moves,
+            ..Visit::default()
+        }));
         let text = machine.step().and_then(|()| machine.run_thunk(code));
         let visit = machine.visit.take().unwrap_or_default();
         Ok((text?, *visit))
@@ -151,13 +173,7 @@ impl Book {
                 }
                 Next::End(_) => return Ok(()),
             };
-            unasked += usize::from(section.is_some());
-            if let Some(section) = section.filter(|_| unasked > MOST_UNASKED) {
-                let error = Diagnostic::limit(
-                    "play has gone through 10,000 sections with nothing to choose, which is the limit",
-                );
-                return Err(error.at(section.heading).hint("give this loop a way out").into());
-            }
+            section.map_or(Ok(()), |section| section.count(&mut unasked))?;
             let is_shown = |change: &&Changed| {
                 self.variables.iter().any(|variable| variable.name == change.name && variable.is_shown())
             };
@@ -195,7 +211,7 @@ impl Book {
             .collect()
     }
 
-    fn ask(&self, machine: &mut Machine, offers: &[(usize, Value)]) -> Outcome<usize> {
+    pub(super) fn ask(&self, machine: &mut Machine, offers: &[(usize, Value)]) -> Outcome<usize> {
         let dead = |&(way, _): &(usize, Value)| self.ways[way].to.as_ref().err();
         if let Some(why) = dead(&offers[0]).filter(|_| offers.iter().all(|offer| dead(offer).is_some())) {
             return Err(why.clone().into());

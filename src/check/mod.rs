@@ -8,7 +8,7 @@ mod prose;
 mod recursion;
 mod written;
 
-use crate::book::Book;
+use crate::book::{Book, Likeness};
 use crate::code::GlobalId;
 use crate::diagnostic::Diagnostic;
 
@@ -32,7 +32,8 @@ pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E
     workspace.settle(watch)?;
     let files = targets.iter().flat_map(|&target| workspace.files_in(target));
     let units: Vec<UnitId> = files.filter_map(|file| workspace.unit_of(file)).collect();
-    let books = books::among(workspace, &targets);
+    let mut books = books::among(workspace, &targets);
+    books.iter_mut().for_each(|book| excuse_moves(workspace, book));
     let in_books = books::units_of(&books);
     for &unit in &units {
         watch()?;
@@ -45,9 +46,15 @@ pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E
 pub fn check_one<E>(workspace: &mut Workspace, unit: UnitId, watch: Watch<'_, E>) -> Result<Findings, E> {
     let mut found = Vec::new();
     workspace.settle(watch)?;
-    let books: Vec<Book> = books::round(workspace, unit).into_iter().collect();
+    let mut books: Vec<Book> = books::round(workspace, unit).into_iter().collect();
+    books.iter_mut().for_each(|book| excuse_moves(workspace, book));
     check_unit(workspace, unit, !books.is_empty(), &mut found);
     Ok((finish(workspace, &[unit], found, watch)?, books))
+}
+
+fn excuse_moves(workspace: &Workspace, book: &mut Book) {
+    let (unit, is_story) = (book.sections[book.start].unit, book.likeness >= Likeness::Story);
+    book.faults.retain(|fault| is_story || !prose::may_be_asked_for(workspace, unit, fault));
 }
 
 fn finish<E>(

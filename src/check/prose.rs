@@ -4,6 +4,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Gap;
 use crate::printed::notation::typeable::typeable;
 use crate::source::slug;
+use crate::syntax::ast::How;
+use crate::syntax::changes_in;
 use crate::workspace::{Scope, UnitId, Workspace};
 
 /// Any note may have braces, so they are holes only in a page that has code or tables, or some hole that rolls or nearly does.
@@ -29,9 +31,30 @@ pub fn check(workspace: &mut Workspace, id: UnitId) {
     }
     if is_ours || is_generator || faults.iter().any(|fault| nearly_names_heading(workspace, id, fault)) {
         faults.retain(|fault| !shows_passages || fault.code != Code::UnknownName);
+        faults.retain(|fault| !may_be_asked_for(workspace, id, fault));
         faults.extend(square_brackets(workspace, id));
         faults.into_iter().for_each(|fault| workspace.report(Scope::Unit(id), fault));
     }
+}
+
+/// In a page of moves, a name that is like no other is taken to be one that the player gives.
+pub fn may_be_asked_for(workspace: &Workspace, id: UnitId, fault: &Diagnostic) -> bool {
+    let is_own = |fix: &crate::diagnostic::Fix| {
+        crate::library::named(fix.text.rsplit(':').next().unwrap_or_default()).next().is_none()
+    };
+    let is_step = |(_, how): &(_, How)| *how != How::Set;
+    let in_section =
+        || workspace.unit(id).document.sections.iter().any(|section| section.contains(fault.span));
+    fault.code == Code::UnknownName
+        && fault.related.is_empty()
+        && !fault.fix.as_ref().is_some_and(is_own)
+        && workspace.sources.slice(fault.span).starts_with(char::is_lowercase)
+        && !workspace
+            .sources
+            .file(fault.span)
+            .is_some_and(|file| file.text[file.range(fault.span).end..].starts_with('('))
+        && in_section()
+        && changes_in(&workspace.unit(id).source.text).iter().any(is_step)
 }
 
 fn nearly_names_heading(workspace: &Workspace, id: UnitId, fault: &Diagnostic) -> bool {

@@ -44,6 +44,18 @@ impl Stamp {
 }
 
 impl CampaignOptions {
+    /// Takes what it keeps, and leaves the file alone.
+    pub fn read(&self, engine: &mut Engine, console: &Console) -> Outcome {
+        let Some(path) = &self.campaign else { return Ok(()) };
+        let (file, name) = (UserFile::read(path)?, path.display().to_string());
+        let unreadable = |why: &str| Failure::new(format!("cannot read `{}`: {why}", excerpt(&name)), "");
+        if !file.exists() {
+            return Err(unreadable("there is no such file"));
+        }
+        let text = console.decode(file.bytes(), &name).map_err(|why| unreadable(&why))?;
+        Ok(engine.read_campaign(&name, console.encoding().unescape_for(file.bytes(), text))?)
+    }
+
     /// Call it once the files are loaded, so that kept names win over theirs.
     pub fn open(&self, engine: &mut Engine, console: &Console) -> Outcome<Option<Campaign>> {
         let Some(path) = self.campaign.clone() else { return Ok(None) };

@@ -72,6 +72,9 @@ pub trait Definitions {
     /// The code that gives a passage of the page that holds `site`, as a function of these names.
     fn passage(&mut self, site: Span, heading: &str, names: &[Name]) -> Result<Rc<Function>, Diagnostic>;
 
+    /// The code of an answer that was typed, if it is an expression whose names are all known.
+    fn answer(&mut self, typed: &str) -> Option<Rc<Function>>;
+
     /// That of the table with this name and place.
     fn deck(&mut self, name: &Name, span: Span, dealt: &[Card]) -> Deck;
 

@@ -59,6 +59,10 @@ pub enum Node {
     Branch(Box<Branch>),
     Change(Box<Change>),
     Offer(Box<Offer>),
+    /// The value of a name in a table's header, which a player is told of.
+    Added(Name, Box<Node>),
+    /// A name that a section lacks. It is asked for at the prompt, and is this error elsewhere.
+    Wanted(Name, Diagnostic),
     /// A hole in a book's prose. To the odds, all its texts are one.
     Aside(Box<Operand>),
     Dice(Box<Dice>),

@@ -18,14 +18,22 @@ use std::rc::Rc;
 const ENTRY_NAME: &str = "<entry>";
 
 /// An expression that is ready to be rolled many times by the engine that prepared it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Expression {
     pub(super) code: Rc<Function>,
     /// It is just the name of a value. Dice that it holds are then rolled afresh.
     is_name: bool,
     /// As it was typed, or the table's name.
     pub(super) title: Name,
+    /// It is played in place of the code.
+    pub(super) book: Option<Rc<crate::book::Book>>,
     engine: super::Interrupter,
+}
+
+impl std::fmt::Debug for Expression {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("Expression").field(&self.title).finish()
+    }
 }
 
 impl Expression {
@@ -38,9 +46,22 @@ impl Expression {
 
     pub(super) fn evaluate(&self, machine: &mut Machine) -> Outcome<value::Value> {
         self.check_engine(machine)?;
+        if let Some(book) = &self.book {
+            return book.perform(machine, book.start, &mut Vec::new());
+        }
         match machine.run_thunk(&self.code)? {
             value::Value::Dice(dice) if self.is_name => Ok(machine.dice_value(dice.dice.clone(), dice.span)),
             value => Ok(value),
+        }
+    }
+
+    /// What it calls, if that is all it does and it is not the library's.
+    pub(super) fn callee(&self) -> Option<GlobalId> {
+        match &self.code.body {
+            Body::Node(Node::Call(call)) if let Node::Global(id, _) = call.callee => {
+                Some(id).filter(|id| id.library_entry().is_none())
+            }
+            _ => None,
         }
     }
 
@@ -99,8 +120,8 @@ impl Engine {
             Ok(statements) if statements.is_empty() => Ok(None),
             statements => {
                 let expression = self.expression(&file, statements)?;
-                let result = self.result(&[], expression.code, take)?;
-                self.keep_any_changes(take).map(|()| result)
+                take.book = expression.book;
+                self.result(&[], expression.code, take).and_then(|result| self.keep_any_changes(result, take))
             }
         }
     }
@@ -148,16 +169,19 @@ impl Engine {
         last: Rc<Function>,
         take: &mut Take,
     ) -> Result<Option<Value>, Error> {
+        let asks = self.play.asks_for_names && take.tape.is_some();
         let mut machine = self.machine();
+        (machine.added, machine.asked) = (Some(Vec::new()), asks.then(Vec::new));
         let value = shown(&mut machine, last.span, |machine| {
             first.iter().try_for_each(|thunk| machine.run_thunk(thunk).map(drop))?;
             take.run(machine, &last)
         });
         take.tape = machine.set_tape(None);
-        take.trackers = std::mem::take(&mut machine.trackers);
+        (take.trackers, take.added) =
+            (std::mem::take(&mut machine.trackers), machine.added.take().unwrap_or_default());
         let is_idle = |value: &Value| match value.0 {
             value::Value::Nothing => machine.printed || !take.trackers.is_empty(),
-            _ => value.as_str() == Some("") && !take.trackers.is_empty(),
+            _ => value.as_str() == Some("") && (!take.trackers.is_empty() || !take.story.is_empty()),
         };
         Ok(Some(value?).filter(|value| !is_idle(value)))
     }
@@ -169,8 +193,34 @@ impl Engine {
         Ok((file, statements))
     }
 
-    /// The entry as code or, if it is not code that can run, as the heading of a table.
+    /// The entry as a list to roll, a move, or whatever else it is.
     fn expression(&mut self, file: &Rc<SourceFile>, statements: Parsed) -> Result<Expression, Error> {
+        let words = file.text.trim();
+        if !words.chars().all(|letter| letter.is_alphanumeric() || " '’-".contains(letter))
+            || !words.contains(char::is_alphabetic)
+            || crate::dice::scan(words).is_some()
+        {
+            return self.code_or_heading(file, statements);
+        } else if let Some(name) = self.list_named(words) {
+            let (file, statements) = self.read_entry(&format!("tables:pick({name})"))?;
+            return Ok(Expression { title: words.into(), ..self.code_or_heading(&file, statements)? });
+        }
+        let expression = self.code_or_heading(file, statements);
+        let table = match expression.as_ref().map(Expression::callee) {
+            Ok(None) => return expression,
+            table => table.ok().flatten(),
+        };
+        match self.move_named(words, table)? {
+            Some(book) => {
+                let code = book.sections[book.start].code.clone();
+                Ok(Expression { book: Some(book), ..self.expression_of(code, words.into()) })
+            }
+            None => expression,
+        }
+    }
+
+    /// The entry as code or, if it is not code that can run, as the heading of a table.
+    fn code_or_heading(&mut self, file: &Rc<SourceFile>, statements: Parsed) -> Result<Expression, Error> {
         let as_code = statements.map_err(|error| self.error(error)).and_then(|statements| {
             let expr = syntax::sequence(statements, file.span(0..file.text.len()));
             // `gain ground` may be a heading.
@@ -188,6 +238,7 @@ impl Engine {
                 code,
                 is_name: matches!(expr.bare().kind, Kind::Name(_)) && !is_called,
                 title: file.text.trim().into(),
+                book: None,
                 engine: self.interrupter(),
             })
         });
@@ -241,7 +292,7 @@ impl Engine {
     }
 
     pub(super) fn expression_of(&self, code: Rc<Function>, title: Name) -> Expression {
-        Expression { code, is_name: false, title, engine: self.interrupter() }
+        Expression { code, is_name: false, title, book: None, engine: self.interrupter() }
     }
 
     fn enter(
@@ -272,7 +323,7 @@ impl Engine {
                 Ok(None)
             }),
         })?;
-        self.fix_values(take).and_then(|()| self.keep_changes(take)).map(|()| result)
+        self.fix_values(take).and_then(|()| self.keep_changes(result, take))
     }
 }
 

@@ -38,7 +38,8 @@ pub struct Odds {
     pub outcomes: Vec<Chance>,
     /// The errors that some outcomes raise, each with its probability.
     pub failures: Vec<(Message, Number)>,
-    /// The probability that is not accounted for, where outcomes never end. It is at most 1e-9.
+    /// The probability that is not accounted for, where outcomes never end. It is at most 1e-9 or, for a table that rolls
+    /// itself twice, a tenth.
     pub remainder: Number,
     /// A listed probability may be short of its true value, by no more than the remainder.
     pub lower_bounds: bool,
@@ -55,9 +56,15 @@ pub struct Odds {
 impl Engine {
     /// Works out the odds with the evaluator that rolls. It prints nothing, and changes neither a name nor the next roll.
     pub fn odds(&mut self, expression: &Expression, options: OddsOptions) -> Result<Odds, Error> {
+        // The rows of a section are the ways that it can go.
+        let outlines = options.rows
+            && (expression.book.is_some()
+                || expression.callee().is_some_and(|id| self.workspace.is_section(id)));
         let report = self.unseen(|machine| {
-            let run = &mut |machine: &mut Machine| -> Outcome<value::Value> { expression.evaluate(machine) };
-            odds::report(machine, run, options.method, options.rows, expression.span())
+            let run = &mut |machine: &mut Machine| -> Outcome<value::Value> {
+                machine.outlining(outlines, |machine| expression.evaluate(machine))
+            };
+            odds::report(machine, run, options.method, options.rows && !outlines, expression.span())
         });
         Ok(self.publish(report?))
     }

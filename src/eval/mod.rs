@@ -36,7 +36,7 @@ pub use table::fixed::{Fixed, Stretch};
 pub use table::weights::Weights;
 pub use trackers::{Changed, Trackers, Visit};
 
-use crate::code::{Definitions, Function};
+use crate::code::{Definitions, Function, Name};
 use crate::source::Span;
 use crate::text::Text;
 use crate::value::{Closure, DiceValue, Value};
@@ -70,6 +70,10 @@ pub struct Machine<'e> {
     /// What the holes of a page have given.
     pub filled: Vec<Value>,
     pub trackers: Trackers,
+    /// Present while one entry is played: each name in a header that has counted, with its value.
+    pub added: Option<Vec<(Name, Value)>>,
+    /// Present if a name that is lacking may be asked for: the answers so far.
+    pub asked: Option<Vec<(Name, Value)>>,
     /// Present while a section of a book is being run.
     pub visit: Option<Box<Visit>>,
     pub keeps_readings: bool,
@@ -106,6 +110,8 @@ pub struct Machine<'e> {
     /// The epoch at which the trial began. Dice made since need no undoing.
     trial_epoch: u64,
     row_report: Option<table::rows::RowReport>,
+    /// At this depth, a section shows its holes as they are written.
+    outline_depth: Option<usize>,
 }
 
 /// A running function.
@@ -130,6 +136,8 @@ impl<'e> Machine<'e> {
             deal: None,
             filled: Vec::new(),
             trackers: Trackers::default(),
+            added: None,
+            asked: None,
             visit: None,
             keeps_readings: state.keeps_readings,
             printed: false,
@@ -149,6 +157,7 @@ impl<'e> Machine<'e> {
             journal: None,
             trial_epoch: 0,
             row_report: None,
+            outline_depth: None,
         }
     }
 

@@ -70,6 +70,8 @@ impl Machine<'_> {
             Node::Branch(branch) => self.arm(branch, frame).and_then(|arm| self.eval(arm, frame)),
             Node::Change(change) => self.change(change, frame).map_err(|stop| stop.at(change.span)),
             Node::Offer(offer) => self.offer(offer, frame),
+            Node::Added(name, node) => self.added_to_roll(name, node, frame),
+            Node::Wanted(name, error) => self.wanted(name, error),
             Node::Aside(hole) => self.aside(hole, frame),
             Node::Dice(dice) => self.dice(dice, frame),
             Node::NoDice(check) => self.no_dice(check, frame),

@@ -122,6 +122,18 @@ impl Machine<'_> {
         text
     }
 
+    /// If `is_on`, the sections that `work` plays give the paragraphs that apply, with their holes unfilled.
+    pub fn outlining<T>(&mut self, is_on: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.outline_depth, is_on.then_some(self.depth + 1));
+        let result = work(self);
+        self.outline_depth = outer;
+        result
+    }
+
+    pub(super) fn outlines_here(&self) -> bool {
+        self.outline_depth == Some(self.depth)
+    }
+
     fn write_lines(&mut self, prose: &Prose, frame: &Frame<'_>) -> Outcome<Value> {
         let (Prose { lines, medium, span }, mut index) = (prose, 0);
         let has_reading = *medium == Medium::Page || (self.keeps_readings && !self.is_trial());
@@ -195,6 +207,14 @@ impl Machine<'_> {
             match word {
                 Word::Text(words) => sheet.push(words),
                 Word::Mark(mark) => sheet.push_reading(mark),
+                Word::Hole(hole) if sheet.medium == Medium::Section && self.outlines_here() => {
+                    // It may change what a later paragraph tests.
+                    self.value(&hole.node, frame).map_err(|stop| stop.at(hole.span))?;
+                    sheet.push(&format!(
+                        "{{{}}}",
+                        self.definitions.sources().slice(hole.span).trim_matches(['{', '}'])
+                    ))
+                }
                 Word::Hole(hole) => {
                     self.write_hole(hole, line, sheet, frame).map_err(|stop| stop.at(hole.span))?
                 }

@@ -1,7 +1,7 @@
 //! Printing, warning, passages, and asking for input.
 
 use super::explore::Signal;
-use super::{Event, Frame, Machine, Outcome, Question, Reason};
+use super::{Event, Frame, Machine, Outcome, Question, Reason, Wants};
 use crate::code::{Name, Node};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Span, slug};
@@ -88,6 +88,52 @@ impl Machine<'_> {
         self.memory.passages.insert(key, code.clone());
         let function = self.run_thunk(&code)?;
         self.call(&function, values)
+    }
+
+    #[inline(never)]
+    pub(super) fn added_to_roll(&mut self, name: &Name, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        let value = self.eval(node, frame)?;
+        let is_seen = !self.is_trial();
+        if let Some(added) =
+            self.added.as_mut().filter(|added| is_seen && added.iter().all(|(known, _)| known != name))
+        {
+            added.push((name.clone(), value.clone()));
+        }
+        Ok(value)
+    }
+
+    /// The answer may be a number, dice, another name, or just words.
+    #[cold]
+    pub(super) fn wanted(&mut self, name: &Name, error: &Diagnostic) -> Outcome<Value> {
+        self.outside.note_reliance();
+        let Some(asked) = self.asked.as_ref().filter(|_| !self.is_trial()) else {
+            return Err(error.clone().into());
+        };
+        if let Some((_, value)) = asked.iter().find(|(known, _)| known == name) {
+            return Ok(value.clone());
+        }
+        let text = format!("{}?", name.replace('-', " "));
+        let question = Question {
+            text: &text,
+            prompt: &format!("{text} "),
+            wants: Wants::Text,
+            is_repeat: false,
+            allows_undo: false,
+        };
+        let answer = self.ask(&question).or_else(|stop| {
+            if matches!(*stop.0, Reason::InputEnded) { Ok(String::new()) } else { Err(stop) }
+        })?;
+        let value = match answer.trim().trim_start_matches('+') {
+            "" => return Err(error.clone().into()),
+            "y" | "yes" => Value::True,
+            "n" | "no" => Value::False,
+            typed => match self.definitions.answer(typed) {
+                Some(code) => self.run_thunk(&code).and_then(|value| self.settle(value))?,
+                None => Value::text(typed),
+            },
+        };
+        self.asked.iter_mut().for_each(|asked| asked.push((name.clone(), value.clone())));
+        Ok(value)
     }
 
     pub fn show_passage(&mut self, passage: &super::Passage) -> Outcome<()> {

@@ -27,6 +27,8 @@ pub struct Changed {
 pub struct Visit {
     pub watches: Rc<[Watch]>,
     pub section: Option<usize>,
+    /// Its odds are those of its words, and not only of where it leads.
+    pub keeps_words: bool,
     /// Each way with its label.
     pub offers: Vec<(usize, Value)>,
     pub changes: Vec<Changed>,
@@ -168,7 +170,7 @@ impl Machine<'_> {
     }
 
     /// A test of a name that is yet to be set does not hold.
-    fn holds(&mut self, watch: &Watch) -> Outcome<bool> {
+    pub fn holds(&mut self, watch: &Watch) -> Outcome<bool> {
         let visit = self.visit.take();
         let outcome = self.run_thunk(&watch.test);
         self.visit = visit;
@@ -190,7 +192,7 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn aside(&mut self, hole: &Operand, frame: &Frame<'_>) -> Outcome<Value> {
         let value = self.eval(&hole.node, frame)?;
-        if self.is_trial() && self.visit.is_some() {
+        if self.is_trial() && self.visit.as_ref().is_some_and(|visit| !visit.keeps_words) {
             return self.text_of(&value).map(|_| Value::text("")).map_err(|stop| stop.at(hole.span));
         }
         Ok(value)

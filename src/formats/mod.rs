@@ -22,6 +22,7 @@ pub use csv::write::{csv_field, csv_line, csv_table};
 pub use document::{CodeBlock, Depth, Document, Tables};
 pub use excerpt::Excerpt;
 pub use foundry::write as foundry_export;
+pub use markdown::page::holes::in_prose as holes_in_prose;
 pub use markdown::page::links::{Ending, PageLink, Unlinked, heading_parts, number_in};
 pub use markdown::page::properties::Property;
 pub use markdown::page::runs::{Run, Setting};

@@ -16,14 +16,14 @@ impl Lowerer<'_> {
             let rolls: Option<Vec<Node>> =
                 (0..direction.count).map(|_| self.directed_roll(&direction, span)).collect();
             let Some(rolls) = rolls else { continue };
-            parts.extend(rolled_prose(&text[done..direction.end], span));
+            parts.extend(rolled_prose(&text[done..direction.end], self.options.hides_dice, span));
             for (index, node) in rolls.into_iter().enumerate() {
                 parts.push(Part::Text(if index == 0 { " → " } else { "; " }.into()));
                 parts.push(Part::Hole(Operand { node, span }));
             }
             done = direction.end;
         }
-        parts.extend(rolled_prose(&text[done..], span));
+        parts.extend(rolled_prose(&text[done..], self.options.hides_dice, span));
         parts
     }
 

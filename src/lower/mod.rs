@@ -41,6 +41,8 @@ pub struct Options {
     pub roll_dice: bool,
     /// What a printed cell says to roll is rolled.
     pub follow: bool,
+    /// A rolled number does not say what its dice were, because they have just been shown.
+    pub hides_dice: bool,
     /// Warn of code that is allowed but suspect.
     pub lint: bool,
 }

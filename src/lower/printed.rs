@@ -60,6 +60,7 @@ impl Lowerer<'_> {
             let header =
                 Header { name: Some(name.clone()), span: table.span, signature: Some(Rc::default()), own };
             return Node::Closure(self.in_function(header, |lowerer| {
+                lowerer.setting.is_in_section = true;
                 (Vec::new(), Body::Node(lowerer.section(stretches, table.span)))
             }));
         }
@@ -176,7 +177,7 @@ impl Lowerer<'_> {
     /// What a name in a header adds when no argument is given.
     fn value_or_zero(&mut self, name: &str, table: Span) -> Node {
         match self.outer.find(name, Span::NONE, Role::Default, &Vec::new) {
-            Ok(found) => self.use_global(found, table).node,
+            Ok(found) => Node::Added(name.into(), Box::new(self.use_global(found, table).node)),
             Err(error) if error.code == Code::UnknownName => Node::Int(0),
             Err(error) => Node::Fail(error.at(table)),
         }
@@ -296,6 +297,7 @@ impl Lowerer<'_> {
         make: impl Fn(usize, &mut dyn FnMut(&Cell) -> Node) -> Row + Clone + 'static,
     ) -> Rows {
         let (make_later, follows) = (make.clone(), roll_dice && self.options.follow);
+        let hides_dice = self.options.hides_dice;
         let ways = self.book.as_ref().map(|book| book.ways.clone());
         let has_ways = |cell: &Cell| ways.as_ref().is_some_and(|ways| !ways.within(cell.span).is_empty());
         let is_plain = |cell: &Cell| {
@@ -314,7 +316,9 @@ impl Lowerer<'_> {
             lines.len(),
             |index| lines[index].fields.iter().all(is_plain),
             make_now,
-            move |index| make_later(index, &mut |cell| prose::plain(cell, roll_dice, file.as_deref())),
+            move |index| {
+                make_later(index, &mut |cell| prose::plain(cell, roll_dice, hides_dice, file.as_deref()))
+            },
         )
     }
 

@@ -217,11 +217,19 @@ impl<'o> Lowerer<'o> {
         let locals = || self.locals.iter().rev().take(1_000).map(|local| local.name.to_string()).collect();
         match self.outer.find(name, span, role, &locals) {
             Ok(found) => self.use_global(found, span),
-            Err(error)
-                if error.code == crate::diagnostic::Code::UnknownName
-                    && let Some(node) = self.unmade(name, span) =>
-            {
-                node.into()
+            Err(error) if error.code == crate::diagnostic::Code::UnknownName => {
+                let is_asked = self.setting.is_in_section
+                    && !self.options.lint
+                    && !matches!(role, Role::Called(_))
+                    && name.starts_with(char::is_lowercase)
+                    && !name.contains([' ', ':']);
+                match self.unmade(name, span) {
+                    Some(Node::Fail(unmade)) if is_asked => Node::Wanted(name.into(), unmade),
+                    Some(node) => node,
+                    None if is_asked => Node::Wanted(name.into(), error.at(span)),
+                    None => self.fail(error.at(span)),
+                }
+                .into()
             }
             Err(error) => self.fail(error.at(span)).into(),
         }

@@ -87,7 +87,7 @@ fn count_or_sample(machine: &mut Machine, method: Method, run: Run<'_>) -> Outco
         Method::Exact => EXACT_BUDGET,
     };
     machine.steps.progress = Some(Progress::Counting { done: 0, of: budget });
-    match machine.within_budget(budget, |machine| machine.explore(run))? {
+    match machine.within_budget(budget, |machine| machine.explore_for_report(run))? {
         Some(found) => Ok((found, None)),
         None if method == Method::Exact => Err(too_much_work().into()),
         None => sample::sample(machine, run, None),

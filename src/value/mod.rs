@@ -97,18 +97,22 @@ impl Value {
         }
     }
 
-    /// The number, if it is one already. Dice give theirs only once rolled.
+    /// The number, if it is one already. Dice give theirs only once rolled, and a text only if it is a modifier.
     pub fn known_number(&self) -> Option<Number> {
         match self {
             Value::Int(small) => Some(Number::Small(*small)),
             Value::Big(big) => Some(Number::Big(big.clone())),
             Value::Dice(dice) => dice.number(),
+            Value::Text(text) => text.modifier(),
             _ => None,
         }
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self, Value::Int(_) | Value::Big(_) | Value::Dice(_))
+        match self {
+            Value::Text(text) => text.modifier().is_some(),
+            _ => matches!(self, Value::Int(_) | Value::Big(_) | Value::Dice(_)),
+        }
     }
 
     /// Vectors, streams and ranges, which compare by their items.

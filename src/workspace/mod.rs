@@ -115,6 +115,12 @@ impl Workspace {
         self.lower_printed_tables_again();
     }
 
+    /// Following, for a result that has been shown as it is written.
+    pub fn set_following_up(&mut self, is_on: bool) {
+        self.options.hides_dice = is_on;
+        self.set_follow(is_on);
+    }
+
     pub fn set_roll_dice(&mut self, roll_dice: bool) {
         self.options.roll_dice = roll_dice;
         self.lower_printed_tables_again();

@@ -10,6 +10,11 @@ impl Workspace {
         self.problems.push((scope, fault));
     }
 
+    /// Whether it was asked for by name, and not only found in a folder.
+    pub fn is_named(&self, unit: super::UnitId) -> bool {
+        self.strictness(Scope::Unit(unit)) == Strictness::Strict
+    }
+
     /// A file in a folder cannot be read at all.
     pub(super) fn pass_over_file(&mut self, fault: Diagnostic) {
         let brief = Diagnostic::warning(Code::PassedOver, format!("passed over: {}", fault.message)).brief();

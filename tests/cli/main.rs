@@ -16,6 +16,7 @@ mod piped_entries;
 mod play;
 mod roll;
 mod run;
+mod solo;
 mod streams;
 mod support;
 #[cfg(unix)]

@@ -60,7 +60,8 @@ pub fn read(workspace: &mut Workspace, root: Root<'_>, least: Likeness) -> Resul
         Root::Note(unit) | Root::Heading(unit, _) => std::slice::from_ref(unit),
         Root::Folder(units) => units,
     };
-    gather(workspace, &mut notes, first, true)?;
+    // In a move, a link to another note is only a link.
+    gather(workspace, &mut notes, first, !matches!(root, Root::Heading(..)))?;
     if matches!(root, Root::Note(_)) && notes.len() > 1 {
         let mut watchers = workspace.watchers_beside(&notes.keys().copied().collect::<Vec<UnitId>>());
         // One that links within itself is another book.
@@ -91,8 +92,9 @@ pub fn read(workspace: &mut Workspace, root: Root<'_>, least: Likeness) -> Resul
     else {
         return Ok(None);
     };
-    let mut book = build(workspace, &plan, start, likeness);
-    if !matches!(root, Root::Heading(..)) {
+    let is_move = matches!(root, Root::Heading(..));
+    let mut book = build(workspace, &plan, start, if is_move { Likeness::Moves } else { likeness });
+    if !is_move {
         find_restarts(&mut book, &plan);
     }
     Ok(Some(book))
@@ -219,7 +221,12 @@ fn build(workspace: &mut Workspace, plan: &Plan, start: usize, likeness: Likenes
         for test in &scene.tests {
             let (test, dealings, _) = lower(workspace, &|lowerer| lowerer.watch(test));
             watches.push((
-                Watch { section: index, test, reads: Vec::new(), ends_play: ending.is_some() },
+                Watch {
+                    section: index,
+                    test,
+                    reads: Vec::new(),
+                    ends_play: part.mark.is_some() || ending.is_some() && likeness != Likeness::Moves,
+                },
                 dealings,
             ));
         }

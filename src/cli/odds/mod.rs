@@ -7,6 +7,7 @@ mod grid;
 mod histogram;
 mod svg;
 
+use super::campaign::CampaignOptions;
 use super::failure::{FAILED, Failure, Outcome};
 use super::formats::Cell;
 use super::options::{self, EngineOptions};
@@ -39,6 +40,8 @@ pub struct Arguments {
     request: Request,
     #[command(flatten)]
     book: book::Options,
+    #[command(flatten)]
+    campaign: CampaignOptions,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -93,6 +96,7 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
         "give dice or a table's name, as in `tablescript odds 3d6` or `tablescript odds FILE NAME`";
     let mut engine: Engine = arguments.engine.engine(console);
     if let Some(book) = arguments.operands.book(&mut engine, console, arguments.book.are_given())? {
+        arguments.campaign.read(&mut engine, console)?;
         let settings = arguments.operands.settings(&mut engine)?;
         return arguments.book.answer(&arguments.request, &book, settings, &mut engine, console);
     } else if arguments.book.are_given() {
@@ -100,6 +104,7 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
         return Err(Failure::usage("`--play` and `-v` go with a gamebook", hint));
     }
     let mut subjects: Vec<Subject> = arguments.operands.load(&mut engine, console, |_| false)?;
+    arguments.campaign.read(&mut engine, console)?;
     if subjects.is_empty() {
         if engine.files().is_empty() {
             return Err(Failure::usage("there is nothing to give the odds of", HINT));

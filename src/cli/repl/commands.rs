@@ -28,7 +28,7 @@ const fn command(
     Command { name, operands, summary, run }
 }
 
-pub const COMMANDS: [Command; 22] = [
+pub const COMMANDS: [Command; 26] = [
     command("help", "[NAME]", "Explain a function, namespace or command", Session::help),
     command("load", "FILE", "Take the tables from a file or folder", load),
     command("reload", "", "Read the loaded files again", Session::reload),
@@ -53,8 +53,21 @@ pub const COMMANDS: [Command; 22] = [
         play::write(session, &path(file))
     }),
     command("parts", "[PART]", "List the parts of the last result, or of one of them", play::parts),
-    command("reroll", "PART", "Roll one field, table or dice of it again", |session, part| {
-        session.roller.reroll(unquoted(part))
+    command(
+        "reroll",
+        "PART",
+        "Roll one field, table or dice of it again, or one of a kept value, as in bob.quirk",
+        |session, part| session.roller.reroll(unquoted(part)),
+    ),
+    command("follow", "", "Carry out the dice and directions in the last result", |session, _| {
+        session.roller.follow()
+    }),
+    command("status", "", "Show the trackers and kept values", play::status),
+    command("note", "TEXT", "Add your own words to the log, with any holes filled", |session, text| {
+        play::journal(session, text, Engine::note)
+    }),
+    command("scene", "TITLE", "Start a heading in the log", |session, title| {
+        play::journal(session, title, Engine::scene)
     }),
     command("deal", "TABLE", "Roll a row that has not been dealt yet", play::deal),
     command("reshuffle", "TABLE", "Put its dealt rows back", play::reshuffle),
@@ -73,8 +86,21 @@ pub const COMMANDS: [Command; 22] = [
 ];
 
 /// Without its colon, each could be the library's function or the start of a table's heading.
-pub const NEED_COLONS: [&str; 9] =
-    ["fill", "write", "find", "keep", "parts", "reroll", "deal", "reshuffle", "undo"];
+pub const NEED_COLONS: [&str; 13] = [
+    "follow",
+    "status",
+    "note",
+    "scene",
+    "fill",
+    "write",
+    "find",
+    "keep",
+    "parts",
+    "reroll",
+    "deal",
+    "reshuffle",
+    "undo",
+];
 
 fn named(word: &str) -> Option<&'static Command> {
     let word: &str = match word {
@@ -88,7 +114,7 @@ fn named(word: &str) -> Option<&'static Command> {
 /// Whether an entry may build on what is kept or dealt, so that no other program may come between.
 pub fn changes_campaign(entry: &str) -> bool {
     [":=", "+=", "-=", "gain ", "lose "].iter().any(|mark| entry.contains(mark))
-        || matches!(split(entry).0, ":reroll" | ":deal" | ":reshuffle" | ":undo")
+        || matches!(split(entry).0, ":follow" | ":reroll" | ":deal" | ":reshuffle" | ":undo")
 }
 
 pub fn is_command(word: &str) -> bool {

@@ -6,7 +6,8 @@ use crate::cli::failure::{Failure, Outcome, name_of};
 use crate::cli::terminal::{Channel, style};
 use crate::cli::user_file;
 use std::path::Path;
-use tablescript::present::{counted, excerpt, padding, shorten, words};
+use tablescript::present::{counted, excerpt, padding, shorten, visible, words};
+use tablescript::{Engine, Error};
 use unicode_width::UnicodeWidthStr;
 
 const DEEPEST_INDENT: usize = 10;
@@ -26,8 +27,9 @@ pub fn keep(session: &mut Session, name: &str) -> Outcome {
 
 /// Where there are many, those inside others are left until their holder is asked for.
 pub fn parts(session: &mut Session, holder: &str) -> Outcome {
-    let (engine, console) = (&session.roller.engine, &session.roller.console);
-    let parts = engine.parts()?;
+    let (engine, console) = (&mut session.roller.engine, &session.roller.console);
+    let is_kept = engine.kept_definition(holder).is_some() && engine.part_position(holder).is_err();
+    let (parts, holder) = if is_kept { (engine.kept_parts(holder)?, "") } else { (engine.parts()?, holder) };
     let inside =
         |index: usize| parts[index + 1..].iter().take_while(|part| part.depth > parts[index].depth).count();
     let (mut shown, depth): (Vec<usize>, usize) = match unquoted(holder) {
@@ -36,7 +38,7 @@ pub fn parts(session: &mut Session, holder: &str) -> Outcome {
             engine.part_position(holder).map(|at| ((at..=at + inside(at)).collect(), parts[at].depth + 1))?
         }
     };
-    let is_folded = shown.len() > MOST_UNFOLDED;
+    let is_folded = shown.len() > MOST_UNFOLDED && !is_kept;
     shown.retain(|&index| !is_folded || parts[index].depth <= depth);
     let indented = |&index: &usize| {
         "  ".repeat(parts[index].depth.min(DEEPEST_INDENT)) + &shorten(&parts[index].name, WIDEST_NAME)
@@ -61,6 +63,37 @@ pub fn parts(session: &mut Session, holder: &str) -> Outcome {
         console.tip(&format!("`:parts {0}` opens part {0}.", folded + 1));
     }
     Ok(())
+}
+
+pub fn status(session: &mut Session, _: &str) -> Outcome {
+    let (status, console) = (session.roller.engine.status()?, &session.roller.console);
+    if status.is_empty() {
+        console.tip(
+            "Nothing is kept yet. `chaos := 5` starts a tracker, and so does a property of a loaded page.",
+        );
+    }
+    let width = console.width().map_or(usize::MAX, |width| width.saturating_sub(1));
+    Ok(status
+        .iter()
+        .try_for_each(|line| console.write(&(shorten(&line.replace('\n', " "), width) + "\n")))?)
+}
+
+pub fn journal(
+    session: &mut Session,
+    text: &str,
+    add: fn(&mut Engine, &str) -> Result<String, Error>,
+) -> Outcome {
+    let filled = add(&mut session.roller.engine, text)?;
+    if filled != text && !filled.is_empty() {
+        session.roller.console.write(&(visible(&filled) + "\n"))?;
+    }
+    if session.campaign.is_none() {
+        session
+            .roller
+            .console
+            .warn("this is written nowhere, since there is no campaign; start with `--campaign FILE`");
+    }
+    session.roller.tell_changes(true)
 }
 
 pub fn write(session: &mut Session, path: &Path) -> Outcome {

@@ -131,9 +131,22 @@ impl Roller {
     }
 
     pub fn reroll(&mut self, part: &str) -> Outcome {
+        // The caption of the last result is not that of a kept one.
+        self.caption.take_if(|_| part.contains('.'));
+        self.again(|engine| engine.reroll(part))
+    }
+
+    pub fn follow(&mut self) -> Outcome {
+        self.again(Engine::follow)
+    }
+
+    fn again(
+        &mut self,
+        roll: impl FnOnce(&mut Engine) -> Result<Option<Value>, tablescript::Error>,
+    ) -> Outcome {
         let caption = self.caption.clone().unwrap_or_else(|| Caption::of(&Subject::Entry("it".to_owned())));
         self.task(caption, |roller, caption| {
-            let result = roller.engine.reroll(part)?;
+            let result = roll(&mut roller.engine)?;
             roller.show(result, caption)
         })
     }
@@ -146,25 +159,29 @@ impl Roller {
     fn task(&mut self, caption: Caption, work: impl FnOnce(&mut Roller, &Caption) -> Outcome) -> Outcome {
         self.console.route(self.aside(), self.aside());
         self.console.begin_result();
+        self.engine.set_asks_for_names(self.is_at_prompt);
         let earlier = self.engine.result_number();
         let outcome: Outcome = work(self, &caption);
         self.console.end_task(&mut self.engine);
-        let changes: Vec<String> = self
+        outcome.and(self.tell_changes(self.engine.result_number() == earlier))
+    }
+
+    /// `is_all` is whether they are all that the entry came to.
+    pub fn tell_changes(&mut self, is_all: bool) -> Outcome {
+        let (added, is_read) =
+            (self.engine.take_modifiers(), self.is_at_prompt || self.console.is_terminal());
+        let changes = self
             .engine
             .take_changes()
-            .iter()
+            .into_iter()
             .filter(|change| change.is_shown())
-            .map(|change| visible(&change.to_string()))
-            .collect();
-        if !changes.is_empty() {
-            let channel = if self.is_at_prompt || self.engine.result_number() == earlier {
-                self.aside()
-            } else {
-                Channel::Errors
-            };
-            self.console.write_line(channel, style::WARNING, &changes.join(" · "))?;
+            .map(|change| change.to_string());
+        let told: Vec<String> = added.into_iter().filter(|_| is_read).chain(changes).collect();
+        if !told.is_empty() {
+            let channel = if is_read || is_all { self.aside() } else { Channel::Errors };
+            self.console.write_line(channel, style::WARNING, &visible(&told.join(" · ")))?;
         }
-        outcome
+        Ok(())
     }
 
     /// Writes any results that are being held back, and starts afresh.

@@ -68,12 +68,14 @@ impl Engine {
         let Some(Campaign { name, page, unwritten }) = self.play.campaign.as_mut().filter(is_due) else {
             return Ok(());
         };
-        let only_logs = page.has_mark() && unwritten.iter().all(|change| matches!(change, Change::Log(_)));
+        let only_logs = page.has_mark()
+            && unwritten.iter().all(|change| matches!(change, Change::Log(_) | Change::Scene(_)));
         // A year's log is not copied for the sake of one more line.
         let (old_length, old_text) = (page.text.len(), (!only_logs).then(|| page.text.clone()));
         // The log comes last, so that its new lines are not moved for each edit above them.
-        let (log, blocks): (Vec<&Change>, Vec<&Change>) =
-            unwritten.iter().partition(|change| matches!(change, Change::Log(_) | Change::Unlog(_)));
+        let (log, blocks): (Vec<&Change>, Vec<&Change>) = unwritten.iter().partition(|change| {
+            matches!(change, Change::Log(_) | Change::Unlog(_) | Change::Scene(_) | Change::Unscene(_))
+        });
         let changed = page.set_up().and_then(|()| {
             blocks.into_iter().chain(log).try_for_each(|change| page.edit(change, date, time))
         });

@@ -159,13 +159,15 @@ impl Engine {
             }
         }
         wholes.iter().for_each(|whole| self.workspace.undefine(&whole.name));
-        values.iter().try_for_each(|(name, value)| self.define_as(name, value, take))
+        values.iter().try_for_each(|(name, value)| self.define_as(name, value, None, take))
     }
 
+    /// `origin` is for the end of its note.
     pub(super) fn define_as(
         &mut self,
         name: &str,
         value: &value::Value,
+        origin: Option<String>,
         take: &mut Take,
     ) -> Result<(), Error> {
         let name: Name = nfc(name).into();
@@ -200,6 +202,12 @@ impl Engine {
         take.fixed.push(name.clone());
         self.workspace.enter(&file, statements);
         self.settle()?;
+        let note = Some(note)
+            .filter(|note| !note.is_empty())
+            .into_iter()
+            .chain(origin)
+            .collect::<Vec<String>>()
+            .join("; ");
         if !note.is_empty() {
             self.keep_dice(&name, note, value.clone());
         }
@@ -239,7 +247,7 @@ impl Engine {
             rolled.filter(|(name, id, _)| self.workspace.typed_named(name) == Some(*id)).collect();
         for (name, _, value) in rolled {
             // What cannot be stored stays as its author wrote it.
-            let _ = self.transaction(|engine| engine.define_as(&name, &value, take));
+            let _ = self.transaction(|engine| engine.define_as(&name, &value, None, take));
         }
     }
 }

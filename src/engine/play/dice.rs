@@ -14,6 +14,9 @@ use std::rc::Rc;
 /// What comes between a definition and its note.
 pub const NOTE: &str = "; // rolled from ";
 
+/// A note ends so if the list is a tracker, which rolls by its name.
+pub const ITEMS: &str = "its items";
+
 pub struct KeptDice {
     pub note: String,
     /// The definition's value, with the dice in it.
@@ -74,8 +77,14 @@ impl Engine {
         if self.state.memory.rolled(id).is_some() {
             return Ok(());
         }
+        let of_dice =
+            note.split('"').next().unwrap_or(note).trim_end_matches(ITEMS).trim_end_matches([';', ' ']);
+        if of_dice.is_empty() {
+            self.keep_dice(name, note.to_owned(), plain);
+            return Ok(());
+        }
         let dice: FxHashMap<&str, &str> =
-            note.split(';').map(|part| part.trim().split_once(": ").unwrap_or(("", part))).collect();
+            of_dice.split(';').map(|part| part.trim().split_once(": ").unwrap_or(("", part))).collect();
         let mut numbers = FxHashMap::default();
         let code = self.request(|machine| {
             machine.literal(&plain, &mut |path, number| {

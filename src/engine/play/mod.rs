@@ -5,6 +5,9 @@
 mod campaign;
 mod definitions;
 mod dice;
+mod journal;
+mod kept;
+mod moves;
 mod page;
 mod parts;
 mod trackers;
@@ -15,6 +18,7 @@ pub(super) use page::import_text;
 pub use parts::Part;
 
 use super::{Engine, Error, Expression, Value};
+use crate::book::Book;
 use crate::chance::Source;
 use crate::code::{Card, Function, Name};
 use crate::diagnostic::{Diagnostic, Remedy};
@@ -51,12 +55,19 @@ pub struct Play {
     campaign: Option<Campaign>,
     /// Those of the last entry, until the host takes them.
     changes: Vec<crate::eval::Change>,
+    modifiers: Vec<String>,
+    pub asks_for_names: bool,
 }
 
 /// The last result, and what it takes to roll it again.
 pub struct Last {
     number: usize,
     value: Value,
+    /// What was typed for it.
+    entry: String,
+    /// Its dice and directions were carried out.
+    is_followed: bool,
+    book: Option<Rc<Book>>,
     it_before: Option<Value>,
     card: Option<Card>,
     /// There is none for one of several results.
@@ -94,6 +105,13 @@ pub struct Take {
     fixed: Vec<Name>,
     imports: Vec<String>,
     printed: String,
+    /// It is played in place of the code.
+    pub book: Option<Rc<Book>>,
+    /// What a move has shown before its result.
+    pub story: Vec<value::Value>,
+    pub added: Vec<(Name, value::Value)>,
+    /// Its dice and directions are carried out, whether or not all are.
+    follows: bool,
     /// As it left them.
     pub trackers: crate::eval::Trackers,
     changes: Vec<crate::eval::Change>,
@@ -109,6 +127,9 @@ impl Take {
     pub fn run(&mut self, machine: &mut Machine, code: &Rc<Function>) -> Outcome<value::Value> {
         self.code = Some(code.clone());
         machine.set_tape(self.tape.take());
+        if let Some(book) = self.book.as_ref().filter(|_| self.out.is_none()) {
+            return book.perform(machine, book.start, &mut self.story);
+        }
         let Some(out) = self.out.take() else { return machine.run_thunk(code) };
         let (value, dealt) = machine.dealing(out, &mut self.packs, |machine| machine.run_thunk(code))?;
         self.dealt = Some(dealt);
@@ -130,8 +151,9 @@ impl Engine {
     /// One result of a [batch](Engine::batch), as a turn.
     pub fn play_prepared(&mut self, expression: &Expression) -> Result<Option<Value>, Error> {
         let mut take = Take { naming: Naming::Afresh, ..Take::taped() };
-        let result = self.perform(expression, &mut take)?;
-        self.keep_any_changes(&mut take)?;
+        let result = self
+            .perform(expression, &mut take)
+            .and_then(|result| self.keep_any_changes(result, &mut take))?;
         self.end_turn(&expression.title, result.as_ref(), take, None);
         Ok(result)
     }
@@ -155,6 +177,9 @@ impl Engine {
             self.set_last(Some(Rc::new(Last {
                 number: self.play.results,
                 value,
+                entry: expression.title.to_string(),
+                is_followed: false,
+                book: None,
                 it_before: None,
                 card: None,
                 code: None,
@@ -169,8 +194,8 @@ impl Engine {
     pub fn deal(&mut self, table: &Expression) -> Result<(Option<Value>, usize), Error> {
         let mut take =
             Take { out: Some(self.play.dealt.clone()), packs: self.play.packs.take(), ..Take::taped() };
-        let result = self.perform(table, &mut take)?;
-        self.keep_any_changes(&mut take)?;
+        let result =
+            self.perform(table, &mut take).and_then(|result| self.keep_any_changes(result, &mut take))?;
         self.play.packs = take.packs.take();
         let left = take.dealt.as_ref().map_or(0, |(_, left)| *left);
         self.end_turn(&format!("deal {}", table.title), result.as_ref(), take, None);
@@ -237,8 +262,8 @@ impl Engine {
 
     /// Gives the last result a name, which keeps it whatever is rolled or edited later.
     pub fn keep(&mut self, name: &str) -> Result<(), Error> {
-        let (value, mut take) = (self.last()?.value.clone(), Take::default());
-        self.transaction(|engine| engine.define_as(name, &value.0, &mut take))?;
+        let (last, mut take) = (self.last()?, Take::default());
+        self.transaction(|engine| engine.define_as(name, &last.value.0, kept::origin(&last), &mut take))?;
         self.end_turn(&format!("keep {name}"), None, take, None);
         Ok(())
     }
@@ -257,6 +282,7 @@ impl Engine {
     fn perform(&mut self, expression: &Expression, take: &mut Take) -> Result<Option<Value>, Error> {
         self.workspace.allow_it();
         self.request(|machine| expression.check_engine(machine))?;
+        take.book.clone_from(&expression.book);
         self.copying_print(take, |engine, take| engine.run_take(&expression.code, take))
     }
 
@@ -268,7 +294,10 @@ impl Engine {
             machine.roll_globals_afresh(keeps);
             saved
         });
+        let turns_on = take.follows && !self.workspace.options.follow;
+        turns_on.then(|| self.workspace.set_following_up(true));
         let result = self.result(&[], code.clone(), take);
+        turns_on.then(|| self.workspace.set_following_up(false));
         saved.into_iter().for_each(|saved| self.state.memory.restore_globals(saved));
         result
     }
@@ -301,27 +330,34 @@ impl Engine {
         };
         let changed = take.changes.iter().filter_map(as_before).collect();
         self.note_definitions(&mut turn, &mut take);
+        let in_words = |(name, value): &(Name, value::Value)| {
+            let is_signed =
+                value.known_number().is_none_or(|number| number.is_negative()) || value.as_str().is_some();
+            format!("{}{} for {}", if is_signed { "" } else { "+" }, value.words(), name.replace('-', " "))
+        };
+        self.play.modifiers = take.added.iter().map(in_words).collect();
         if self.play.campaign.is_some() {
-            let printed = Some(take.printed.trim()).filter(|printed| !printed.is_empty()).map(Value::from);
-            let mut lines: Vec<String> = printed.iter().chain(result).map(Value::markdown).collect();
-            let told = take
-                .changes
-                .iter()
-                .filter(|change| change.is_shown())
-                .map(|change| crate::text::markdown_text(&change.to_string()));
-            match (told.collect::<Vec<String>>().join(", "), lines.last_mut()) {
-                (told, _) if told.is_empty() => {}
-                (told, Some(last)) => *last += &format!(" ({told})"),
-                (told, None) => lines.push(told),
-            }
-            lines.iter().for_each(|line| self.log(&mut turn, title, line));
+            self.log_entry(&mut turn, title, result, &take);
         }
         if let Some(value) = result.cloned() {
             let it_before = earlier.map_or(self.play.it.clone(), |last| last.it_before.clone());
             let (code, taken) = (take.code.map(|code| (code, take.naming)), take.tape.map(Taken::new));
             self.play.results += 1;
             let number = self.play.results;
-            self.set_last(Some(Rc::new(Last { number, value, it_before, card, code, taken, changed })));
+            let (entry, book) = (earlier.map_or(title, |last| &last.entry).to_owned(), take.book);
+            let is_followed = take.follows || self.workspace.options.follow;
+            self.set_last(Some(Rc::new(Last {
+                number,
+                value,
+                entry,
+                is_followed,
+                book,
+                it_before,
+                card,
+                code,
+                taken,
+                changed,
+            })));
         }
         if result.is_some() || !turn.is_empty() {
             self.play.push(turn);

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 const DAY_MARK: &str = "\n### ";
+const SCENE_MARK: &str = "\n#### ";
 
 #[derive(Clone)]
 pub enum Change {
@@ -24,6 +25,9 @@ pub enum Change {
     /// A line of the log, without its time.
     Log(String),
     Unlog(String),
+    /// A heading in the log.
+    Scene(String),
+    Unscene(String),
 }
 
 impl Change {
@@ -32,7 +36,8 @@ impl Change {
             Change::Deal(card) => Some(Change::PutBack(card)),
             Change::PutBack(card) => Some(Change::Deal(card)),
             Change::Log(line) => Some(Change::Unlog(line)),
-            Change::Define(..) | Change::Import(_) | Change::Unlog(_) => None,
+            Change::Scene(title) => Some(Change::Unscene(title)),
+            Change::Define(..) | Change::Import(_) | Change::Unlog(_) | Change::Unscene(_) => None,
         }
     }
 
@@ -132,7 +137,8 @@ fn dealt(text: &str, bytes: Range<usize>) -> Result<Vec<(Card, Range<usize>)>, D
 
 /// The date over the end of the log.
 fn last_day(text: &str) -> Option<&str> {
-    let heading = memchr::memmem::rfind(text.as_bytes(), b"\n#")?;
+    let heading = memchr::memmem::rfind_iter(text.as_bytes(), b"\n#")
+        .find(|&at| !text[at..].starts_with(SCENE_MARK))?;
     text[heading..].strip_prefix(DAY_MARK)?.split_whitespace().next()
 }
 
@@ -304,14 +310,21 @@ impl Page {
         Ok(())
     }
 
+    fn start_day(&mut self, date: &str) {
+        if self.day.replace(date.to_owned()).as_deref() != Some(date) {
+            end_paragraph(&mut self.text);
+            self.text += &format!("{}{date}\n\n", &DAY_MARK[1..]);
+        }
+    }
+
     fn log(&mut self, line: &str, date: &str, time: &str) {
+        self.start_day(date);
         let text = &mut self.text;
-        let last_line = text.strip_suffix('\n').and_then(|lines| lines.rsplit('\n').next());
-        if self.day.as_deref() != Some(date) {
-            end_paragraph(text);
-            *text += &format!("{}{date}\n\n", &DAY_MARK[1..]);
-            self.day = Some(date.to_owned());
-        } else if !last_line.is_some_and(campaign::is_log_line) {
+        if !text
+            .strip_suffix('\n')
+            .and_then(|lines| lines.rsplit('\n').next())
+            .is_some_and(campaign::is_log_line)
+        {
             end_paragraph(text);
         }
         *text += &format!("- {time} {line}\n");
@@ -357,6 +370,23 @@ impl Page {
                 start.into_iter().for_each(|start| self.replace(start..start + TIME + ending.len(), ""));
             }
             Change::Log(line) => self.log(line, date, time),
+            Change::Scene(title) => {
+                self.start_day(date);
+                end_paragraph(&mut self.text);
+                self.text += &format!("{}{title}\n\n", &SCENE_MARK[1..]);
+            }
+            Change::Unscene(title) => {
+                let heading = format!("{SCENE_MARK}{title}\n");
+                if let Some(at) = self.text.rfind(&heading) {
+                    let is_parted = self.text[at + heading.len()..].starts_with('\n');
+                    self.replace(
+                        at + usize::from(
+                            !self.text[..at].ends_with('\n') || at + heading.len() + 1 < self.text.len(),
+                        )..at + heading.len() + usize::from(is_parted),
+                        "",
+                    );
+                }
+            }
         }
         Ok(())
     }

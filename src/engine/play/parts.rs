@@ -25,7 +25,7 @@ pub struct Part {
 
 /// What a tape leaves behind.
 pub struct Taken {
-    rolls: Rc<Rolls>,
+    pub(super) rolls: Rc<Rolls>,
     parts: Vec<Listed>,
 }
 
@@ -152,8 +152,11 @@ fn meant(parts: &[Listed], wanted: &str) -> Vec<usize> {
 impl Engine {
     /// The parts of the last result that was [played](Engine::play). The error says why it has none.
     pub fn parts(&self) -> Result<Vec<Part>, Error> {
-        let last = self.last()?;
-        let parts = self.taken(&last)?.parts.iter();
+        self.parts_in(&*self.last()?)
+    }
+
+    pub(super) fn parts_in(&self, last: &Last) -> Result<Vec<Part>, Error> {
+        let parts = self.taken(last)?.parts.iter();
         Ok(parts
             .map(|part| Part {
                 name: part.names[0].0.to_string(),
@@ -165,9 +168,55 @@ impl Engine {
 
     /// Rolls one part of the last result again, as a turn: a field, a table's name, dice, or a position among the
     /// [parts](Engine::parts), from 1. Every other roll holds, and what was worked out from the part follows it.
+    /// With a name and a dot in front, as in `bob.quirk`, it is a part of that [kept](Engine::keep) value, which changes.
     pub fn reroll(&mut self, part: &str) -> Result<Option<Value>, Error> {
+        if let Some((name, part)) =
+            part.trim().split_once('.').filter(|(name, _)| self.workspace.typed_named(name).is_some())
+        {
+            return self.reroll_kept(name, part);
+        }
         let last = self.last()?;
         let place = self.taken(&last)?.parts[self.part_position(part)?].place;
+        let (result, take) = self.roll_again(&last, Some(place), false)?;
+        let number = part
+            .trim()
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| self.taken(&last).ok()?.parts.get(number.checked_sub(1)?));
+        let title = format!("reroll {}", number.map_or(part, |part| &part.names[0].0));
+        self.end_turn(&title, result.as_ref(), take, Some(&last));
+        Ok(result)
+    }
+
+    /// Carries out the dice and directions in the last result, as [`Engine::set_follow`] would have, as a turn.
+    pub fn follow(&mut self) -> Result<Option<Value>, Error> {
+        let last = self.last()?;
+        let nothing = Diagnostic::error("the last result has no dice or directions to carry out")
+            .hint("those are such as `2d4 wolves`, or `roll on Weather`, in a table's row");
+        if last.is_followed || last.taken.is_none() {
+            return Err(self
+                .taken(&last)
+                .err()
+                .filter(|_| !last.is_followed)
+                .unwrap_or_else(|| self.error(nothing)));
+        }
+        let (result, take) = self.roll_again(&last, None, true)?;
+        // The same rolls have then made the same changes.
+        if result.as_ref().is_some_and(|result| format!("{result:?}") == format!("{:?}", last.value)) {
+            self.play.changes.clear();
+            return Err(self.error(nothing));
+        }
+        self.end_turn("follow", result.as_ref(), take, Some(&last));
+        Ok(result)
+    }
+
+    /// The last result again, from the trackers as they were, and with every roll held but those at `place`.
+    fn roll_again(
+        &mut self,
+        last: &Last,
+        place: Option<PlaceId>,
+        follows: bool,
+    ) -> Result<(Option<Value>, Take), Error> {
         if let Some((held, _)) = last.changed.iter().find(|(held, set)| self.typed_text(&held.name) != *set) {
             let error = Diagnostic::error(format!(
                 "the last result changed `{}`, which has changed again since",
@@ -179,21 +228,14 @@ impl Engine {
         let now: Vec<Held> = unchanged.iter().map(|held| self.held(&held.name)).collect();
         self.restore(&unchanged)?;
         self.set_it(last.it_before.clone());
-        let rolled = self.check_replay(&last).and_then(|()| {
-            let mut take = Take { unchanged, replaced: now.clone(), ..self.take_again(&last, Some(place))? };
-            let result = self.copying_print(&mut take, |engine, take| engine.replay(&last, take))?;
-            self.keep_any_changes(&mut take).map(|()| (result, take))
+        let rolled = self.check_replay(last).and_then(|()| {
+            let mut take = Take { unchanged, replaced: now.clone(), ..self.take_again(last, place, false)? };
+            take.follows |= follows;
+            let result = self.copying_print(&mut take, |engine, take| engine.replay(last, take))?;
+            self.keep_any_changes(result, &mut take).map(|result| (result, take))
         });
         self.set_it(Some(last.value.clone()));
-        let (result, take) = rolled.or_else(|error| self.restore(&now).and(Err(error)))?;
-        let number = part
-            .trim()
-            .parse::<usize>()
-            .ok()
-            .and_then(|number| self.taken(&last).ok()?.parts.get(number.checked_sub(1)?));
-        let title = format!("reroll {}", number.map_or(part, |part| &part.names[0].0));
-        self.end_turn(&title, result.as_ref(), take, Some(&last));
-        Ok(result)
+        rolled.or_else(|error| self.restore(&now).and(Err(error)))
     }
 
     /// Where among the [parts](Engine::parts), from 0, is the one that [`Engine::reroll`] would take this for.
@@ -223,6 +265,17 @@ impl Engine {
         Err(self.error(Diagnostic::error(format!("the last result has no parts: {why}")).hint(hint)))
     }
 
+    /// In `horse.colour`, the colour is looked for inside the horse.
+    pub(super) fn place_in(&self, last: &Last, path: &str) -> Result<PlaceId, Error> {
+        let (mut parts, mut place) = (&self.taken(last)?.parts[..], 0);
+        for step in path.split('.') {
+            let at = self.position_of(parts, step.trim()).map_err(|error| self.error(error))?;
+            let inside = parts[at + 1..].iter().take_while(|part| part.depth > parts[at].depth).count();
+            (place, parts) = (parts[at].place, &parts[at + 1..=at + inside]);
+        }
+        Ok(place)
+    }
+
     fn position_of(&self, parts: &[Listed], wanted: &str) -> Result<usize, Diagnostic> {
         const MOST_LISTED: usize = 12;
         let tables = [self.workspace.meanings_at_prompt(wanted).to_vec(), self.titled(wanted)].concat();
@@ -250,24 +303,37 @@ impl Engine {
         }
     }
 
-    fn take_again(&self, last: &Last, rerolled: Option<PlaceId>) -> Result<Take, Error> {
-        let tape = Tape::replaying(self.taken(last)?.rolls.clone(), rerolled);
+    pub(super) fn take_again(
+        &self,
+        last: &Last,
+        rerolled: Option<PlaceId>,
+        only_replays: bool,
+    ) -> Result<Take, Error> {
+        let rolls = last.taken.as_ref().map_or_else(|| self.taken(last), Ok)?.rolls.clone();
+        let tape = Tape::replaying(rolls, rerolled, only_replays);
         let out = last.card.clone().map(|card| {
             let mut out = self.play.dealt.to_vec();
             super::Change::PutBack(card).apply_to(&mut out);
             out.into()
         });
         let naming = last.code.as_ref().map(|(_, naming)| *naming).unwrap_or_default();
-        Ok(Take { tape: Some(Box::new(tape)), out, naming, ..Take::default() })
+        Ok(Take {
+            tape: Some(Box::new(tape)),
+            out,
+            naming,
+            book: last.book.clone(),
+            follows: last.is_followed,
+            ..Take::default()
+        })
     }
 
-    fn replay(&mut self, last: &Last, take: &mut Take) -> Result<Option<Value>, Error> {
+    pub(super) fn replay(&mut self, last: &Last, take: &mut Take) -> Result<Option<Value>, Error> {
         last.code.as_ref().map_or(Ok(None), |(code, _)| self.run_take(code, take))
     }
 
     /// The other parts can hold only if the same rolls still give the same result.
     fn check_replay(&mut self, last: &Last) -> Result<(), Error> {
-        let mut take = self.take_again(last, None)?;
+        let mut take = self.take_again(last, None, true)?;
         let was_tracing = std::mem::take(&mut self.state.tracing);
         self.state.outside.page = Some(String::new());
         let again = self.replay(last, &mut take);

@@ -97,10 +97,9 @@ pub fn cautions(odds: &Odds) -> Vec<String> {
     }
     if float(&odds.remainder) > 0.0 {
         let bound: &str = if odds.lower_bounds { ", and each chance may be that much too low" } else { "" };
-        notes.push(format!(
-            "the outcomes never end: a remainder of {:.1e} is not listed{bound}",
-            float(&odds.remainder)
-        ));
+        let rest = float(&odds.remainder);
+        let rest = if rest < 1e-4 { format!("{rest:.1e}") } else { percent(rest) };
+        notes.push(format!("the outcomes never end: a remainder of {rest} is not listed{bound}"));
     }
     if !odds.failures.is_empty() {
         let failing: f64 = odds.failures.iter().map(|(_, probability)| float(probability)).sum();

@@ -37,6 +37,9 @@ pub const USUAL_BUDGET: u64 = 80_000_000;
 pub const EXACT_BUDGET: u64 = 2_000_000_000;
 /// The remainder is at most one part in this many.
 const TOLERANCE: u64 = 1_000_000_000;
+/// Texts that hold two of themselves square in number with each round. From this many, a larger remainder is allowed.
+const MANY_TEXTS: usize = 200;
+const ROUGH_TOLERANCE: u64 = 10;
 const FIRST_HORIZON: usize = 32;
 /// As far as it is worth looking for the end of something whose remainder is negligible already.
 const GENEROUS_HORIZON: usize = 1_024;
@@ -169,6 +172,15 @@ impl Machine<'_> {
 
     /// The distribution of `run`. Whatever has been rolled or evaluated already stays as it is.
     pub fn explore(&mut self, run: Run<'_>) -> Outcome<Explored> {
+        self.explore_as(run, false)
+    }
+
+    /// The same, for someone who will be told the remainder, however large it is.
+    pub fn explore_for_report(&mut self, run: Run<'_>) -> Outcome<Explored> {
+        self.explore_as(run, true)
+    }
+
+    fn explore_as(&mut self, run: Run<'_>, may_be_rough: bool) -> Outcome<Explored> {
         // An inner count reads globals and dice that the outer one cannot see it read.
         self.note_form_is_read()?;
         if let Some(outer) = self.explorer.as_mut().filter(|outer| outer.in_call() && !outer.quiet) {
@@ -183,7 +195,7 @@ impl Machine<'_> {
                 Explorer { learnt, horizon: FIRST_HORIZON, tail_bits: 40, ..Explorer::default() };
             explorer.endings.insert([].into(), Ending::Unlisted);
             self.explorer = Some(Box::new(explorer));
-            match self.rounds(run) {
+            match self.rounds(run, may_be_rough) {
                 Err(stop) if matches!(*stop.0, Reason::Signal(Signal::Restart)) => {
                     learnt = std::mem::take(&mut self.explorer().learnt)
                 }
@@ -203,13 +215,26 @@ impl Machine<'_> {
         failure.map_or(Ok(odds), |(fault, _)| Err(Reason::Error(fault).into()))
     }
 
-    fn rounds(&mut self, run: Run<'_>) -> Outcome<Explored> {
+    fn rounds(&mut self, run: Run<'_>, may_be_rough: bool) -> Outcome<Explored> {
         let began = self.steps.taken();
-        let mut round: u32 = 1;
+        let (mut round, mut listed): (u32, usize) = (1, 0);
         let good_enough = loop {
             let tally = self.whole_expression(run)?;
             if tally.weight_of(UNLISTED) * TOLERANCE <= tally.total {
                 break self.explorer().explored(&tally);
+            }
+            let (explorer, earlier) = (self.explorer(), std::mem::replace(&mut listed, tally.weights.len()));
+            let is_text = |(ending, _): &(usize, UBig)| !matches!(&explorer.endings[*ending], Ending::Value { value, .. } if value.is_number());
+            let is_squaring = explorer.used_last_round
+                && listed >= MANY_TEXTS
+                && listed >= earlier * earlier / 2
+                && earlier > 1;
+            if may_be_rough
+                && is_squaring
+                && tally.weight_of(UNLISTED) * ROUGH_TOLERANCE <= tally.total
+                && tally.weights.iter().all(is_text)
+            {
+                return Ok(explorer.explored(&tally));
             }
             self.next_round()?;
             let explorer = self.explorer();

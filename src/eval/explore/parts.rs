@@ -51,7 +51,10 @@ impl Machine<'_> {
     pub(super) fn can_count_parts(&self) -> bool {
         let is_free =
             |explorer: &super::Explorer| !explorer.quiet && !explorer.learnt.opaque.contains(&ANY_PART);
-        self.is_exploring() && self.row_report.is_none() && self.explorer.as_deref().is_some_and(is_free)
+        self.is_exploring()
+            && self.row_report.is_none()
+            && !self.outlines_here()
+            && self.explorer.as_deref().is_some_and(is_free)
     }
 
     /// The result, if the arithmetic has parts enough to be worth combining.

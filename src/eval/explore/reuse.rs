@@ -91,7 +91,10 @@ impl Machine<'_> {
         let (invocation, base) =
             (&Invocation { closure: frame.closure.clone(), options: options.clone(), site }, frame.base);
         let (depth, code) = (Some(self.depth), &invocation.closure.code);
-        let is_worth_it = !self.outside.is_seeded() && !self.reports_rows_here() && self.is_reusable(code);
+        let is_worth_it = !self.outside.is_seeded()
+            && !self.reports_rows_here()
+            && !self.outlines_here()
+            && self.is_reusable(code);
         let has_unrolled = self.stack[base..]
             .iter()
             .any(|argument| matches!(argument, Value::Dice(dice) if dice.number().is_none()));

@@ -3,12 +3,16 @@
 //! A place is a hash of the places round it. So a part that draws more or less than before moves nothing else.
 
 pub(super) mod running;
+mod script;
+
+pub use script::Script;
 
 use crate::code::Name;
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::value::Value;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
@@ -67,9 +71,9 @@ pub struct Part {
 #[derive(Default)]
 pub struct Rolls {
     /// What was asked for, such as `2d6` or `1..20`, and what came up.
-    draws: FxHashMap<PlaceId, (String, Vec<Number>)>,
-    /// The columns that come from a row of their own.
-    loose_columns: FxHashSet<PlaceId>,
+    draws: IndexMap<PlaceId, (String, Vec<Number>), FxBuildHasher>,
+    /// The columns that come from a row of their own, each with how many columns came before it.
+    loose_columns: FxHashMap<PlaceId, usize>,
 }
 
 #[derive(Default)]
@@ -81,6 +85,9 @@ pub struct Tape {
     rerolled: Option<PlaceId>,
     /// Nothing may be drawn afresh.
     only_replays: bool,
+    /// While there is one, it gives every draw.
+    script: Option<Script>,
+    columns: usize,
     visits: FxHashMap<PlaceId, u32>,
     /// Where each of the dice, streams and names that wait to be worked out was made, by its address.
     made_in: FxHashMap<usize, Scope>,
@@ -95,8 +102,12 @@ fn hash(key: impl Hash) -> PlaceId {
 
 impl Tape {
     /// Holds every roll but those of the part at `rerolled`.
-    pub fn replaying(earlier: Rc<Rolls>, rerolled: Option<PlaceId>) -> Tape {
-        Tape { earlier, rerolled, only_replays: rerolled.is_none(), ..Tape::default() }
+    pub fn replaying(earlier: Rc<Rolls>, rerolled: Option<PlaceId>, only_replays: bool) -> Tape {
+        Tape { earlier, rerolled, only_replays, ..Tape::default() }
+    }
+
+    pub fn following(script: Script) -> Tape {
+        Tape { script: Some(script), ..Tape::default() }
     }
 
     pub fn is_full(&self) -> bool {
@@ -191,6 +202,12 @@ impl Tape {
         let outer = self.scope;
         self.descend("draw");
         let place = std::mem::replace(&mut self.scope, outer).place;
+        if let Some(script) = &mut self.script {
+            return script
+                .next_draw(asked)
+                .map(|came| (place, Some(came)))
+                .ok_or_else(|| Diagnostic::error("this draw is new"));
+        }
         let held = self.earlier.draws.get(&place).filter(|(before, _)| before == asked);
         match held.filter(|_| outer.mode == Mode::Holding) {
             None if self.only_replays => Err(Diagnostic::error("this draw is new")),
@@ -212,7 +229,10 @@ impl Tape {
     /// Whether the column at the present place takes a row of its own.
     pub fn is_loose_column(&mut self) -> bool {
         let place = self.scope.place;
-        let was_loose = self.scope.mode == Mode::Holding && self.earlier.loose_columns.contains(&place);
-        (was_loose || self.rerolled == Some(place)) && self.rolls.loose_columns.insert(place)
+        let was_loose = self.scope.mode == Mode::Holding && self.earlier.loose_columns.contains_key(&place)
+            || self.script.as_ref().is_some_and(|script| script.loose_columns.contains(&self.columns));
+        self.columns += 1;
+        (was_loose || self.rerolled == Some(place))
+            && self.rolls.loose_columns.insert(place, self.columns - 1).is_none()
     }
 }

@@ -10,6 +10,8 @@ use crate::source::Span;
 use crate::value::{DiceValue, Options, Record, Value};
 use std::rc::Rc;
 
+pub(super) const FACES: &str = "the faces of ";
+
 impl Machine<'_> {
     /// Gives back the tape that was running, unless it was given up.
     pub fn set_tape(&mut self, tape: Option<Box<Tape>>) -> Option<Box<Tape>> {
@@ -154,7 +156,7 @@ impl Machine<'_> {
     ) -> Outcome<Vec<Number>> {
         self.within(
             |tape| tape.open_dice(dice.to_string().into()),
-            |machine| machine.taped_draw(format!("the faces of {dice}"), throw),
+            |machine| machine.taped_draw(format!("{FACES}{dice}"), throw),
             |faces| Some(Value::vector(faces.iter().cloned().map(Value::from))),
         )
     }

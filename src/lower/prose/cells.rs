@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::lower::expr::number;
 use crate::lower::function::Header;
 use crate::lower::scope::Lowerer;
+use crate::number::Number;
 use crate::printed::cell::{self, Syntax, inline::LinkLabels};
 use crate::printed::{self, Cell, Content, Piece, Stretch, markup};
 use crate::source::{SourceFile, Span};
@@ -13,14 +14,14 @@ use crate::text::Text;
 use std::rc::Rc;
 
 /// A cell with no code or link in it, which needs nothing from outside.
-pub fn plain(cell: &Cell, roll_dice: bool, file: Option<&SourceFile>) -> Node {
+pub fn plain(cell: &Cell, roll_dice: bool, hides_dice: bool, file: Option<&SourceFile>) -> Node {
     if let Content::Number(value) = &*cell.content() {
-        return number(value);
+        return as_written(cell, value);
     }
     let marks = file.map(|file| markup(file.slice(cell.span), cell.text(), file)).unwrap_or_default();
     if roll_dice {
         let words = with_marks(
-            rolled_prose(cell.text(), cell.span).into_iter().map(Word::from).collect(),
+            rolled_prose(cell.text(), hides_dice, cell.span).into_iter().map(Word::from).collect(),
             cell.text(),
             marks,
         );
@@ -32,6 +33,12 @@ pub fn plain(cell: &Cell, roll_dice: bool, file: Option<&SourceFile>) -> Node {
     let mut reading = cell.text().to_owned();
     marks.into_iter().rev().for_each(|(at, mark)| reading.insert_str(at, &mark));
     Node::Text(Text::with_reading(cell.text(), &reading))
+}
+
+/// A true minus sign marks a modifier, which shows as it is written.
+fn as_written(cell: &Cell, value: &Number) -> Node {
+    let text = cell.text().starts_with('−').then(|| Text::new(cell.text()));
+    text.filter(|text| text.modifier().as_ref() == Some(value)).map_or_else(|| number(value), Node::Text)
 }
 
 impl Lowerer<'_> {
@@ -63,7 +70,7 @@ impl Lowerer<'_> {
     /// The tests that a row starts with are its table's concern. A hole by itself gives its value, and not only text.
     pub(in crate::lower) fn content(&mut self, cell: &Cell, content: &Content, roll_dice: bool) -> Node {
         let pieces = match content {
-            Content::Number(value) => return number(value),
+            Content::Number(value) => return as_written(cell, value),
             Content::Broken(error) => return self.fail(error.clone()),
             Content::Text if roll_dice && let Some(again) = self.plain_reroll(cell.text(), cell.span) => {
                 return again;
@@ -246,12 +253,12 @@ pub(super) fn with_marks(words: Vec<Word>, text: &str, marks: Vec<(usize, String
 }
 
 /// `2d4 wolves` as `{2d4} (2d4) wolves`.
-pub fn rolled_prose(text: &str, span: Span) -> Vec<Part> {
+pub fn rolled_prose(text: &str, hides_dice: bool, span: Span) -> Vec<Part> {
     let (mut parts, mut done) = (Vec::new(), 0);
     for (range, dice) in printed::dice_in_prose(text) {
         parts.push(Part::Text(text[done..range.start].into()));
         parts.push(Part::Hole(Operand { node: crate::lower::dice::constant(&dice, span), span }));
-        parts.push(Part::Text(format!(" ({})", &text[range.clone()]).into()));
+        parts.extend((!hides_dice).then(|| Part::Text(format!(" ({})", &text[range.clone()]).into())));
         done = range.end;
     }
     parts.push(Part::Text(text[done..].into()));

@@ -24,6 +24,8 @@ const THEY: &str = "#they";
 #[derive(Clone, Copy, Default)]
 pub struct Setting {
     pub is_in_hole: bool,
+    /// It is the prose under a heading, which may be played as a move.
+    pub is_in_section: bool,
     /// It is the prose of a section of a book.
     pub is_in_scene: bool,
     /// The words of a choice are Markdown.

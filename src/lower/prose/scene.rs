@@ -80,7 +80,7 @@ impl Lowerer<'_> {
     pub fn scene(&mut self, beats: &[Beat], span: Span) -> Rc<Function> {
         self.thunk(None, span, |lowerer| {
             lowerer.naming("{they}", |lowerer| {
-                lowerer.setting.is_in_scene = true;
+                (lowerer.setting.is_in_scene, lowerer.setting.is_in_section) = (true, true);
                 let words = beats.iter().flat_map(|beat| lowerer.beat(beat)).collect();
                 lowerer.compose(words, Medium::Section, span)
             })
@@ -90,6 +90,7 @@ impl Lowerer<'_> {
     /// What happens when a choice is taken.
     pub fn effects(&mut self, holes: &[Piece], once: Option<&Ident>, span: Span) -> Rc<Function> {
         self.thunk(None, span, |lowerer| {
+            lowerer.setting.is_in_section = true;
             lowerer.note(Deed::Begins { is_sure: true });
             let mut steps: Vec<Node> = once.map(|once| lowerer.gain(once)).into_iter().collect();
             for hole in holes {

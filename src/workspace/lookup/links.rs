@@ -16,7 +16,10 @@ impl Workspace {
         scope: Scope,
         link: &Link,
     ) -> Result<(GlobalId, Option<Diagnostic>), Diagnostic> {
-        let Scope::Unit(from) = scope else { unreachable!("only a file has cells") };
+        let Scope::Unit(from) = scope else {
+            return Err(Diagnostic::error("a `dice:` link works only in a note")
+                .hint("write the table's name in braces"));
+        };
         let unit = if link.note.is_empty() { from } else { self.find_note(from, &link.note)? };
         let (id, index) = self.table_with_id(unit, &link.block)?;
         let table = self.unit(unit).tables()[index].clone();

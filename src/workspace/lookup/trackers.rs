@@ -7,7 +7,7 @@ use crate::printed::notation::typeable::typeable;
 use crate::source::{SourceFile, Span, slug};
 use crate::syntax::ast::{Expr, Kind};
 use crate::syntax::changes_in;
-use crate::workspace::{Origin, Scope, Strictness, UnitId, Workspace};
+use crate::workspace::{Origin, Scope, UnitId, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::{Rc, Weak};
 
@@ -142,7 +142,7 @@ impl Workspace {
                 Some(at.min(1))
             }
             _ if !is_loaded(unit) => None,
-            _ if self.strictness(Scope::Unit(unit)) == Strictness::Strict => Some(2),
+            _ if self.is_named(unit) => Some(2),
             _ => searches_folders.then_some(3),
         };
         let holders = self.doers(name, |how| how.is_none()).filter_map(|unit| Some((distance(unit)?, unit)));
@@ -157,6 +157,35 @@ impl Workspace {
             }
         }
         found
+    }
+
+    /// The properties of the pages that were named, and of those in a folder that have one which changes.
+    pub fn properties_in_play(&mut self) -> Vec<GlobalId> {
+        const ABOUT_THE_NOTE: [&str; 10] = [
+            "tags",
+            "tag",
+            "aliases",
+            "alias",
+            "cssclass",
+            "cssclasses",
+            "title",
+            "created",
+            "modified",
+            "publish",
+        ];
+        self.search_for_trackers();
+        let names = self.trackers.places.keys().filter(|name| {
+            self.trackers.typed.contains(*name)
+                || self.session.typed.contains_key(*name)
+                || self.doers(name, is_step).next().is_some()
+        });
+        let sheets: FxHashSet<UnitId> =
+            names.flat_map(|name| self.doers(name, |how| how.is_none())).collect();
+        let is_sheet = |unit: &UnitId| sheets.contains(unit) || self.is_named(*unit);
+        let units: Vec<UnitId> = self.units_within_reach().into_iter().filter(is_sheet).collect();
+        units.iter().for_each(|&unit| self.declare_properties(unit));
+        let all = units.into_iter().flat_map(|unit| self.properties(unit));
+        all.filter(|&id| !ABOUT_THE_NOTE.contains(&&*self.global(id).name)).collect()
     }
 
     pub fn thing(&mut self, name: &str) -> GlobalId {
@@ -256,10 +285,15 @@ impl Workspace {
     }
 
     /// Those that might be what `name` misspells.
-    fn tracker_names(&self, name: &str) -> Vec<&str> {
+    pub(super) fn tracker_names(&self, name: &str) -> Vec<&str> {
+        const MOST_SEARCHED: usize = 2_000;
         let is_started = |how: Option<How>| matches!(how, None | Some(How::Gain));
-        let started =
-            self.trackers.places.keys().filter(|known| self.doers(known, is_started).next().is_some());
+        let started = self
+            .trackers
+            .places
+            .keys()
+            .take(MOST_SEARCHED)
+            .filter(|known| self.doers(known, is_started).next().is_some());
         let all = started.chain(self.session.typed.keys()).map(|known| &**known);
         let mut names: Vec<&str> = all.filter(|known| *known != name).collect();
         names.sort_unstable();

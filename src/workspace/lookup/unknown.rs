@@ -100,6 +100,7 @@ impl Workspace {
             };
         }
         known.extend(self.visible_names(place));
+        known.extend(self.tracker_names(name).into_iter().map(str::to_owned));
         known.extend(self.like_in_other_files(place, name));
         if let Some(bare) = name
             .strip_prefix("table-")

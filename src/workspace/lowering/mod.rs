@@ -213,6 +213,23 @@ impl Workspace {
         (code, faults)
     }
 
+    /// The code that fills in a line of Markdown that was typed, and its faults.
+    pub fn lower_note(&mut self, source: &Rc<SourceFile>) -> (Rc<Function>, Vec<Diagnostic>) {
+        let (holes, mut bits, mut done) = (crate::formats::holes_in_prose(source), Vec::new(), 0);
+        for hole in &holes {
+            let bytes = source.range(hole.span);
+            bits.extend([
+                PageBit::Markdown(&source.text[std::mem::replace(&mut done, bytes.end)..bytes.start]),
+                PageBit::Hole(hole),
+            ]);
+        }
+        bits.push(PageBit::Markdown(&source.text[done..]));
+        let span = source.span(0..source.text.len());
+        let Lowered { code, faults, .. } =
+            self.lower(Scope::Session, Some(source.clone()), true, |lowerer| lowerer.page(bits, span));
+        (code, faults)
+    }
+
     /// A part of a book, with what it does and its faults.
     pub fn lower_in_book(
         &mut self,
@@ -323,6 +340,21 @@ impl Definitions for Workspace {
             self.lower(Scope::Unit(unit), Some(source), true, |lowerer| lowerer.passage(&stretches, names));
         self.link_opened_files();
         lowered.faults.into_iter().find(Diagnostic::is_error).map_or(Ok(lowered.code), Err)
+    }
+
+    fn answer(&mut self, typed: &str) -> Option<Rc<Function>> {
+        let source = self.add_source("<answer>", typed.to_owned()).ok()?;
+        let statements = syntax::parse(Input::plain(&source.text, source.base())).ok()?;
+        let [Statement::Expr(expr)] = &statements[..] else { return None };
+        // A word such as `last` is an answer of its own, and not the library's function.
+        if matches!(&expr.kind, ast::Kind::Name(name) if self.meaning_at(Scope::Session, true, name).is_some_and(|id| id.library_entry().is_some()))
+        {
+            return None;
+        }
+        let lowered = self.lower(Scope::Session, Some(source.clone()), false, |lowerer| {
+            lowerer.top_expression(expr, Use::Shown)
+        });
+        (!lowered.faults.iter().any(Diagnostic::is_error)).then_some(lowered.code)
     }
 
     fn deck(&mut self, name: &Name, span: Span, dealt: &[Card]) -> Deck {

@@ -1,7 +1,7 @@
 //! A note as a page: its sections, its holes, and what is left out when it is filled in.
 
 pub mod generators;
-mod holes;
+pub mod holes;
 pub mod links;
 mod passage;
 pub mod properties;
