@@ -102,11 +102,13 @@ impl Book {
                     let text = joined(machine, &std::mem::take(&mut unshown))?;
                     machine.show_passage(&Passage { runs: runs_of(&text), ..Passage::default() })?;
                     let way = self.ask(machine, &offers)?;
-                    let label =
-                        offers.into_iter().find(|(own, _)| *own == way).map_or(String::new(), |(_, label)| label.words().trim().to_owned());
+                    let label = offers
+                        .into_iter()
+                        .find(|(own, _)| *own == way)
+                        .map_or(String::new(), |(_, label)| label.words().trim().to_owned());
 
                     let stop = if label.ends_with(char::is_alphanumeric) { "." } else { "" };
-story.extend([text, Value::text(format!("→ {label}{stop}"))]);
+                    story.extend([text, Value::text(format!("→ {label}{stop}"))]);
                     unasked = 0;
                     self.take(machine, way)?
                 }

@@ -63,7 +63,14 @@ fn sheet() -> Folder {
 
 fn log(folder: &Folder) -> Vec<String> {
     let page = fs::read_to_string(folder.path("c.md")).unwrap();
-    page.lines().filter_map(|line| line.strip_prefix("- ").map(|line| &line[6..]).or(line.strip_prefix("###").filter(|rest| rest.starts_with('#')))).map(str::to_owned).collect()
+    page.lines()
+        .filter_map(|line| {
+            line.strip_prefix("- ")
+                .map(|line| &line[6..])
+                .or(line.strip_prefix("###").filter(|rest| rest.starts_with('#')))
+        })
+        .map(str::to_owned)
+        .collect()
 }
 
 fn now(folder: &Folder, expression: &str) -> String {
@@ -96,7 +103,10 @@ fn a_move_is_one_entry() {
     let out = folder.pipe("Rest\nwatch\nFace danger\n:undo", &format!("{REPL} --rolls=1")).complains(0, &[]);
     assert_has(&out, &["The light goes.", "Nothing comes", "You falter."]);
     assert!(!out.contains("dream") && !out.contains("You find"), "{out}");
-    assert_eq!(log(&folder), ["*Rest*: The light goes. → Keep watch. Nothing comes to the [[Old Well]]. (stress 0 → 4)"]);
+    assert_eq!(
+        log(&folder),
+        ["*Rest*: The light goes. → Keep watch. Nothing comes to the [[Old Well]]. (stress 0 → 4)"]
+    );
     assert_eq!(now(&folder, "stress"), "4");
     folder.pipe("Rest\n2\n:undo", REPL).complains(0, &[]);
     assert_eq!(now(&folder, "stress"), "4");
@@ -120,7 +130,10 @@ fn a_move_asks_for_a_name_that_it_lacks() {
 fn a_clock_strikes_when_an_entry_fills_it() {
     let folder = sheet();
     assert!(!folder.pipe("stress += 8", REPL).complains(0, &[]).contains("crack"));
-    assert_has(&folder.pipe("climb", &format!("{REPL} --rolls=1,1")).complains(0, &[]), &["You slip.", "You crack."]);
+    assert_has(
+        &folder.pipe("climb", &format!("{REPL} --rolls=1,1")).complains(0, &[]),
+        &["You slip.", "You crack."],
+    );
     assert_eq!(now(&folder, "stress"), "0");
 }
 
@@ -129,9 +142,13 @@ fn the_odds_of_a_move_take_the_campaign_and_leave_it() {
     let folder = sheet();
     folder.pipe("grit += 2", REPL).complains(0, &[]);
     let before = fs::read(folder.path("c.md")).unwrap();
-    let odds = |more: &str| squeezed(&folder.run(&format!("odds n.md face-danger {more}")).output())[2..].to_vec();
+    let odds =
+        |more: &str| squeezed(&folder.run(&format!("odds n.md face-danger {more}")).output())[2..].to_vec();
     assert_eq!(odds("--rows --campaign c.md"), ["You find {loot}. 83.33% 5/6", "You falter. 16.67% 1/6"]);
-    assert_eq!(odds(""), ["You falter. 50.00% 1/2", "You find 2d4 coins. 25.00% 1/4", "You find a comb. 25.00% 1/4"]);
+    assert_eq!(
+        odds(""),
+        ["You falter. 50.00% 1/2", "You find 2d4 coins. 25.00% 1/4", "You find a comb. 25.00% 1/4"]
+    );
     assert_eq!(fs::read(folder.path("c.md")).unwrap(), before);
     folder.run("odds n.md face-danger --campaign none.md").complains(1, &["none.md"]);
     assert!(!folder.path("none.md").exists());
@@ -140,7 +157,9 @@ fn the_odds_of_a_move_take_the_campaign_and_leave_it() {
 #[test]
 fn a_modifier_shows_as_written_and_counts() {
     let folder = Folder::new().with("b.md", "## Bonus\n\n| d2 | R |\n|---|---|\n| 1 | +20 |\n| 2 | −1 |\n");
-    folder.run("roll b.md bonus bonus 'bonus() + 1' 'bonus() * 3' 'bonus() > 19' --rolls=1,2,1,2,1").prints("+20\n−1\n21\n-3\ntrue\n");
+    folder
+        .run("roll b.md bonus bonus 'bonus() + 1' 'bonus() * 3' 'bonus() > 19' --rolls=1,2,1,2,1")
+        .prints("+20\n−1\n21\n-3\ntrue\n");
 }
 
 #[test]
@@ -153,7 +172,8 @@ fn follow_carries_out_the_last_result_alone() {
 
 #[test]
 fn the_odds_of_rolling_twice_are_counted() {
-    let folder = Folder::new().with("s.md", "## Sky\n\n| d6 | R |\n|---|---|\n| 1-3 | sun |\n| 4-5 | rain |\n| 6 | Roll twice |\n");
+    let folder = Folder::new()
+        .with("s.md", "## Sky\n\n| d6 | R |\n|---|---|\n| 1-3 | sun |\n| 4-5 | rain |\n| 6 | Roll twice |\n");
     let odds = &folder.run("odds s.md sky --follow --format json").json()[0];
     assert_eq!((&odds["outcomes"][0]["p"], &odds["outcomes"][1]["p"]), (&"1/2".into(), &"1/3".into()));
     assert!(odds["exact"] == true && odds["remainder"] != "0", "{}", odds["remainder"]);
@@ -178,14 +198,21 @@ fn the_log_reads_as_a_story() {
     let folder = sheet();
     let entries = ":scene Midnight\n:note I wait {1 + 1} hours by the [[Old Well]].\nclimb\nstress += 1\n:note Never mind.\n:undo";
     folder.pipe(entries, &format!("{REPL} --rolls=1,2")).complains(0, &[]);
-    let story = ["# Midnight", "I wait 2 hours by the [[Old Well]].", "*climb*: You slip. (+2 for grit, stress 0 → 2)", "stress 2 → 3"];
+    let story = [
+        "# Midnight",
+        "I wait 2 hours by the [[Old Well]].",
+        "*climb*: You slip. (+2 for grit, stress 0 → 2)",
+        "stress 2 → 3",
+    ];
     assert_eq!(log(&folder), story);
 }
 
 #[test]
 fn a_note_cannot_hide_or_break_the_campaign() {
     let folder = sheet();
-    folder.pipe(":scene 100%% <!-- sure\n:note ```tablescript-kept\n:note %% <!--\nstress += 1", REPL).complains(0, &[]);
+    folder
+        .pipe(":scene 100%% <!-- sure\n:note ```tablescript-kept\n:note %% <!--\nstress += 1", REPL)
+        .complains(0, &[]);
     folder.pipe("stress += 1", REPL).complains(0, &[]);
     assert_eq!(now(&folder, "stress"), "2");
 }
