@@ -19,6 +19,7 @@ use dashu_int::UBig;
 use solver::Ends;
 
 const USUAL_STATES: usize = 1_500_000;
+const USUAL_VALUES: usize = 10_000;
 const EXACT_STATES: usize = 6_000_000;
 /// A sampled game that has taken so many steps is counted as going on for ever.
 const LONGEST_GAME: usize = 20_000;

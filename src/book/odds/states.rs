@@ -146,7 +146,9 @@ impl<'b> States<'b> {
         let mut held: Vec<Held> = vec![0; self.book.variables.len()];
         let begin = self.number(Point::Begin);
         self.state(begin, &held, &[]);
-        while !self.is_whole() && self.graph.node_count() < most {
+        // A count with no limit is told by its values, long before the states run out.
+        let most_values = if most > super::USUAL_STATES { usize::MAX } else { super::USUAL_VALUES };
+        while !self.is_whole() && self.graph.node_count() < most && self.values.len() <= most_values {
             let from = NodeIndex::new(self.finished);
             let number = self.graph[from].0 as usize;
             machine.spend(2 + self.points[number].live.len() as u64 / 4)?;

@@ -6,6 +6,14 @@ use tablescript::Passage;
 use tablescript::present::visible;
 
 const WIDEST: usize = 80;
+const GLUE: &str = "\u{a0}";
+
+/// So that a line breaks between trackers, unless one is long.
+fn unbroken(status: &str) -> String {
+    let glued =
+        |tracker: &str| if tracker.len() <= 24 { tracker.replace(' ', GLUE) } else { tracker.to_owned() };
+    status.split(" · ").map(glued).collect::<Vec<String>>().join(&format!("{GLUE}· "))
+}
 
 pub fn draw(passage: &Passage, width: usize, palette: Palette) -> String {
     let paint = |style: Style, text: &str| {
@@ -23,13 +31,15 @@ pub fn draw(passage: &Passage, width: usize, palette: Palette) -> String {
         passage.title.as_ref().map(|title| paint(style::NAME.bold(), title)),
         Some(runs.collect::<String>()).filter(|text| !text.is_empty()),
         changes.map(|told| paint(style::WARNING, &told)),
-        status.map(|told| paint(style::FAINT, &format!("[{told}]"))),
+        status.map(|told| paint(style::FAINT, &format!("[{}]", unbroken(&told)))),
         ending.map(|told| paint(style::STRONG, &told)),
     ];
     let wrapped = |line: &str| {
         let inside = line.trim_start();
         let indent = " ".repeat(line.len() - inside.len() + if inside.starts_with("- ") { 2 } else { 0 });
-        textwrap::fill(line, textwrap::Options::new(width.min(WIDEST)).subsequent_indent(&indent)) + "\n"
+        textwrap::fill(line, textwrap::Options::new(width.min(WIDEST)).subsequent_indent(&indent))
+            .replace(GLUE, " ")
+            + "\n"
     };
     blocks
         .iter()

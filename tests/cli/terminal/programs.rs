@@ -126,8 +126,8 @@ fn a_long_menu_has_a_line_for_each_option_and_a_key_needs_no_enter() {
 
 #[test]
 fn a_book_is_wrapped_and_keeps_its_emphasis_and_its_status() {
-    let book = "---\nhp: 2\n---\n# Gate\n\nThe gate is *very* old, and it is **shut** against the night.\n\n\
-        - [[#Yard|Climb]] {hp -= 1}\n- [[#Yard|Knock]]\n\n# Yard (win)\n";
+    let book = "---\nhp: 2\nminutes: 100\nlamp oil: 3\n---\n# Gate\n\nThe gate is *very* old, and it is **shut** against the night.\n\n\
+        - [[#Yard|Climb]] {hp -= 1}\n- [[#Yard|Knock]] {minutes -= 1} {lamp-oil -= 1}\n\n# Yard (win)\n";
     let folder = Folder::new().with("b.md", book);
     let mut command = folder.command("run b.md");
     command.env("COLUMNS", "30");
@@ -136,10 +136,12 @@ fn a_book_is_wrapped_and_keeps_its_emphasis_and_its_status() {
     assert_has(&shown, &["\x1b[3mvery\x1b[0m", "\x1b[1mshut\x1b[0m"]);
     assert_has(
         &plain(&shown),
-        &["Gate\n\nThe gate is very old, and it\nis shut against the night.\n\n[hp 2]"],
+        &[
+            "Gate\n\nThe gate is very old, and it\nis shut against the night.\n\n[hp 2 · minutes 100 ·\nlamp oil 3]",
+        ],
     );
     game.submit("climb");
     let (code, rest) = game.end();
     assert_eq!(code, 0);
-    assert_has(&plain(&rest), &["hp 2 → 1", "[hp 1]", "The end. You win."]);
+    assert_has(&plain(&rest), &["hp 2 → 1", "[hp 1 ·", "The end. You win."]);
 }

@@ -42,6 +42,13 @@ fn too_many_states_give_an_estimate_and_no_best_play() {
 }
 
 #[test]
+fn a_count_with_no_limit_gives_an_estimate() {
+    let book = "---\ngold: 0\n---\n# A\n{gold += 1}\n- [[#A|Again]]\n- [[#B|Stop]]\n# B\n{if gold = 1} [[#W]]\n\n{else} [[#L]]\n# W (win)\n# L\n";
+    let odds = solve(book, &BookOptions::default());
+    assert!(odds.best.is_none() && odds.random.unwrap().margin.is_some());
+}
+
+#[test]
 fn the_walkthrough_says_on_what_a_choice_depends() {
     let book = "---\nhp: 0\n---\n# A\n{hp += d6} [[#B]]\n# B\n- [[#C|Fight]]\n- [[#D|Sneak]]\n# C\n{if d6 <= hp} [[#W]]\n\n{else} [[#L]]\n\
         # D\n{if d5 <= 3} [[#W]]\n\n{else} [[#L]]\n# W (win)\n# L\n";
