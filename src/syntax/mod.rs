@@ -41,6 +41,9 @@ use lalrpop_util::ParseError;
 
 pub const MAX_NESTING: usize = 1_000;
 
+/// A tracker that needs no declaring: a dictionary, in which a reader's code keeps what lasts for one roll.
+pub const MEMORY: &str = "_memory";
+
 /// Code to be read.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {

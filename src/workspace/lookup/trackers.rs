@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::printed::notation::typeable::typeable;
 use crate::source::{SourceFile, Span, slug};
 use crate::syntax::ast::{Expr, Kind};
-use crate::syntax::changes_in;
+use crate::syntax::{MEMORY, changes_in};
 use crate::workspace::{Origin, Scope, UnitId, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::{Rc, Weak};
@@ -70,7 +70,7 @@ impl Workspace {
     }
 
     pub fn is_changed(&mut self, name: &str) -> bool {
-        self.trackers.typed.contains(name) || self.is_done_to(name, |how| how.is_some())
+        name == MEMORY || self.trackers.typed.contains(name) || self.is_done_to(name, |how| how.is_some())
     }
 
     pub fn is_stepped(&mut self, name: &str) -> bool {
@@ -94,6 +94,9 @@ impl Workspace {
         others: Meanings,
         is_sure: bool,
     ) -> Meanings {
+        if name == MEMORY && others.is_empty() {
+            return [self.memory()].into();
+        }
         let others = self.or_property(place, name, others);
         let is_made = self.book_at(place.scope).is_some_and(|book| book.made.contains(name));
         let yields = match others.first() {
@@ -208,6 +211,18 @@ impl Workspace {
         *self.trackers.made.entry(name.into()).or_insert(id)
     }
 
+    /// Like a name that a book makes, it is not kept after an entry.
+    pub(in crate::workspace) fn memory(&mut self) -> GlobalId {
+        if let Some(&known) = self.trackers.made.get(MEMORY) {
+            return known;
+        }
+        let source = self.add_source("", String::new()).expect("an empty text fits");
+        let callee = Box::new(Expr::new(Kind::Name("core:dictionary".into()), Span::NONE));
+        let id = self
+            .add_loose(MEMORY, Origin::code(Expr::new(Kind::Call(callee, Vec::new()), Span::NONE), &source));
+        *self.trackers.made.entry(MEMORY.into()).or_insert(id)
+    }
+
     fn add_loose(&mut self, name: &str, origin: Origin) -> GlobalId {
         let id = self.add_global(name.into(), Span::NONE, Scope::Session, origin);
         self.global_mut(id).is_typed = false;
@@ -236,6 +251,9 @@ impl Workspace {
         is_in_book: bool,
     ) -> Meanings {
         let meanings = self.meanings(place, name);
+        if name == MEMORY && meanings.is_empty() {
+            return [self.memory()].into();
+        }
         let near = self.or_property(place, name, meanings);
         if how != How::Set && place.scope == Scope::Session && self.trackers.typed.insert(name.into()) {
             self.history.for_memory.get_or_insert_default();
