@@ -226,9 +226,11 @@ pub fn check(
     Ok(found)
 }
 
-/// The sections of each loop that play cannot leave, with its states if they are known.
-fn traps(states: &States<'_>) -> Vec<(Vec<usize>, FxHashSet<NodeIndex>)> {
-    let (book, mut found): (&Book, Vec<(Vec<usize>, FxHashSet<NodeIndex>)>) = (states.book, Vec::new());
+/// The sections of a loop that play cannot leave, with its states if they are known.
+type Trap = (Vec<usize>, FxHashSet<NodeIndex>);
+
+fn traps(states: &States<'_>) -> Vec<Trap> {
+    let (book, mut found): (&Book, Vec<Trap>) = (states.book, Vec::new());
     let mut add = |mut sections: Vec<usize>, members: &[NodeIndex]| {
         sections.sort_unstable();
         sections.dedup();

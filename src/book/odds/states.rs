@@ -33,12 +33,13 @@ pub enum Point {
 
 /// A variable that has no value of its own is 0. Any other is its position among the values, from 1.
 type Held = u32;
+type Changes = Box<[(usize, Held)]>;
 
 /// An outcome of one point: the next, its weight, and the variables that it leaves changed.
 struct Passing {
     next: u32,
     weight: u32,
-    changed: Box<[(usize, Held)]>,
+    changed: Changes,
 }
 
 type Key = SmallVec<[Held; 6]>;
@@ -234,8 +235,7 @@ impl<'b> States<'b> {
             Point::End(_) | Point::Failure(_) | Point::Unlisted => return Ok(Rc::new([])),
             Point::Begin | Point::Enter(_) | Point::Take(_) => machine.spend(100)?,
         }
-        let (book, mut outcomes): (&Book, IndexSet<(u32, Box<[(usize, Held)]>)>) =
-            (self.book, IndexSet::new());
+        let (book, mut outcomes): (&Book, IndexSet<(u32, Changes)>) = (self.book, IndexSet::new());
         let explored = machine.explore(&mut |machine| {
             for &variable in dealings
                 .into_iter()

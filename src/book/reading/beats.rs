@@ -164,7 +164,7 @@ impl Scene {
                 hole.span.start < ways.links[way].0.start && ways.links[way].0.end < hole.span.end
             })
         };
-        let has_choices = !own.is_empty() && !(words.text().contains('|') && own.clone().any(is_inside));
+        let has_choices = !(own.is_empty() || words.text().contains('|') && own.clone().any(is_inside));
         let alone =
             links.first().map(|(link, _)| link).filter(|link| has_choices && own.len() == 1 && link.is_alone);
         let defers = has_choices && is_item || alone.is_some_and(|link| link.has_label);

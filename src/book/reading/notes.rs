@@ -282,7 +282,7 @@ fn target(
     };
     let unit = match link.note.is_empty() {
         true => Some(from),
-        false if !follows && !(is_own_heading() && own.headings.iter().any(|(_, mark)| mark.is_some())) => {
+        false if !(follows || is_own_heading() && own.headings.iter().any(|(_, mark)| mark.is_some())) => {
             None
         }
         false => match workspace.linked_note(from, home, link) {

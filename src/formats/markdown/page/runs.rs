@@ -67,7 +67,11 @@ impl Page {
                 let pieces = match (&event, setting) {
                     (Event::End(TagEnd::HtmlBlock), _) => between_block_tags(text, bytes),
                     (_, Setting::Code) => vec![bytes],
-                    _ => vec![(bytes.start + mark_at(text, bytes.start, setting)).min(bytes.end)..bytes.end],
+                    _ => {
+                        let words =
+                            (bytes.start + mark_at(text, bytes.start, setting)).min(bytes.end)..bytes.end;
+                        vec![words]
+                    }
                 };
                 for (index, bytes) in pieces.into_iter().enumerate() {
                     let lead = if index == 0 { std::mem::take(&mut lead) } else { PARAGRAPH.to_owned() };
