@@ -67,6 +67,8 @@ static READERS: &[(Format, Reader)] = &[
     #[cfg(feature = "generators")]
     (Format::Generator, generators::ipp::READER.linked()),
     #[cfg(feature = "generators")]
+    (Format::Generator, generators::perchance::READER.linked()),
+    #[cfg(feature = "generators")]
     (Format::Text, generators::ipp::IN_TEXT.linked()),
     (Format::Text, script::IN_TEXT.linked()),
     #[cfg(feature = "generators")]

@@ -52,6 +52,7 @@ impl Lowerer<'_> {
     }
 
     pub fn call(&mut self, callee: &Expr, arguments: &[Argument], span: Span) -> Node {
+        let span = span.or(self.setting.cell);
         let fits = |signature: &Signature| {
             let count = arguments.iter().filter(|argument| argument.option.is_none()).count();
             let mut options = arguments.iter().filter_map(|argument| argument.option.as_ref());

@@ -176,6 +176,7 @@ impl Lowerer<'_> {
         let span = if start == 0 { cell } else { Span::new(start, start + code.len() as u32) };
         let (known, was_markdown) =
             (self.faults.len(), std::mem::replace(&mut self.setting.is_markdown, true));
+        let outer_cell = std::mem::replace(&mut self.setting.cell, cell);
         let word = match syntax::parse_hole(code, start) {
             Ok(expr) => self.word(&expr),
             Err(mut error) => {
@@ -188,7 +189,7 @@ impl Lowerer<'_> {
                 })
             }
         };
-        self.setting.is_markdown = was_markdown;
+        (self.setting.is_markdown, self.setting.cell) = (was_markdown, outer_cell);
         // A cell's errors wait for its row, so none may be left out of its code.
         match (self.faults[known..].iter().find(|problem| problem.is_error()), word) {
             (Some(error), Word::Test { is_else, .. }) => {

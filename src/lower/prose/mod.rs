@@ -36,6 +36,8 @@ pub struct Setting {
     pub barrier: usize,
     /// The printed table or section that is being lowered on its own.
     pub table: Span,
+    /// The cell whose hole is being lowered. Code that a reader has made up has no other place.
+    pub cell: Span,
 }
 
 pub enum PageBit<'p> {
