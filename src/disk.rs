@@ -3,6 +3,7 @@
 //! The library catches such a panic, but a release build cannot unwind, since that slows every roll.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use tablescript::present::visible;
@@ -31,6 +32,10 @@ impl Loader for Disk {
 
     fn list(&mut self, folder: &Path) -> Listing {
         FileLoader.list(folder)
+    }
+
+    fn names(&mut self, folder: &Path) -> Vec<OsString> {
+        FileLoader.names(folder)
     }
 
     fn version(&mut self, path: &Path) -> Option<u64> {

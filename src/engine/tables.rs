@@ -47,6 +47,8 @@ pub struct TableInfo {
     pub is_generator: bool,
     /// It is the prose under a heading.
     pub is_section: bool,
+    /// Its file says that it is the one to roll when none is named.
+    pub is_default: bool,
     pub(super) id: GlobalId,
     serial: usize,
 }
@@ -185,7 +187,13 @@ impl Engine {
 
     pub(super) fn tables_in(&self, unit: UnitId) -> impl Iterator<Item = GlobalId> {
         let globals = self.workspace.unit(unit).globals.iter().copied();
-        globals.filter(|&id| self.workspace.global(id).is_table() && self.workspace.replacement(id).is_none())
+        // A reader keeps its own code in incidental tables with such names.
+        let is_hidden = |id: GlobalId| {
+            self.workspace.is_incidental(id) && self.workspace.global(id).name.starts_with('_')
+        };
+        globals.filter(move |&id| {
+            self.workspace.global(id).is_table() && !is_hidden(id) && self.workspace.replacement(id).is_none()
+        })
     }
 
     fn typed_tables(&self) -> impl Iterator<Item = GlobalId> {
@@ -246,6 +254,8 @@ impl Engine {
             label: label.map(|label| label.to_string()),
             is_incidental: workspace.is_incidental(id),
             is_generator: false,
+            is_default: matches!((&global.origin, global.unit()), (&Origin::Printed(index), Some(unit))
+                if workspace.unit(unit).document.default_table == Some(index)),
             is_section: printed.is_some_and(|table| table.section().is_some()),
             serial: global.serial,
             file: file.filter(|_| global.scope != Scope::Session).map(|file| file.name.clone()),

@@ -5,7 +5,7 @@ use super::{Frame, Machine, Outcome};
 use crate::code::{Change, GlobalId, How, Name, Offer, Operand, Tracker, Watch};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::source::Span;
-use crate::value::{Cursor, Value};
+use crate::value::{Cursor, Dictionary, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -93,7 +93,10 @@ impl Machine<'_> {
 
     /// A value with its dice rolled, so that it can be compared and kept.
     pub fn keepable(&mut self, value: Value) -> Outcome<Value> {
-        if value.is_function() { Ok(value) } else { self.freeze(value, false) }
+        let mut kept = |value: Value| if value.is_function() { Ok(value) } else { self.freeze(value, false) };
+        let Value::Dictionary(dictionary) = &value else { return kept(value) };
+        let values = dictionary.values.iter().cloned().map(kept).collect::<Outcome<Vec<Value>>>()?;
+        Ok(Dictionary::clone(dictionary).with_values(values))
     }
 
     fn changed(&mut self, change: &Change, before: Value, given: Value) -> Outcome<Value> {

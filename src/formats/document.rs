@@ -28,6 +28,8 @@ pub struct Document {
     pub outlines: Vec<Outline>,
     /// The spans, in order, of the outlines that stand for sections of prose.
     pub sections: Vec<Span>,
+    /// The position of the table that is rolled when the file is named alone, if it has one.
+    pub default_table: Option<usize>,
     pub faults: Vec<Diagnostic>,
     /// Nothing shows that it was meant for us, so in a folder its faults are not told.
     pub is_stranger: bool,

@@ -151,6 +151,13 @@ pub fn is_note(path: impl AsRef<Path>) -> bool {
     Format::of(path) == Some(Format::Markdown)
 }
 
+/// Whether an import of it is looked for in any case and in the folders above, as Inspiration Pad Pro's are.
+pub fn is_searched_for(path: impl AsRef<Path>) -> bool {
+    path.as_ref()
+        .extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case("ipt") || own.eq_ignore_ascii_case("rdm"))
+}
+
 /// Every extension, for a message.
 pub fn known_extensions() -> String {
     let all: indexmap::IndexSet<&&str> = READERS.iter().flat_map(|(_, reader)| reader.extensions).collect();

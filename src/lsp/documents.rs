@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -103,6 +104,10 @@ impl Loader for Documents {
             !path.strip_prefix(folder).unwrap_or(path).iter().any(|part| part == "node_modules")
         });
         listing
+    }
+
+    fn names(&mut self, folder: &Path) -> Vec<OsString> {
+        Disk.names(folder)
     }
 
     fn version(&mut self, path: &Path) -> Option<u64> {

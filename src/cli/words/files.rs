@@ -183,6 +183,12 @@ pub fn only_table(engine: &Engine) -> Outcome<Option<Subject>> {
     match (rollable.as_slice(), data.as_slice()) {
         // Rolling a lone table of data explains why it cannot be rolled.
         ([only], _) | ([], [only]) => Ok(Some(Subject::Table(only.clone().into()))),
+        (all, _)
+            if let Some(first) = all.iter().find(|table| table.is_default)
+                && all.iter().all(|table| table.file == first.file) =>
+        {
+            Ok(Some(Subject::Table(first.clone().into())))
+        }
         ([], []) if has_lists => Err(Failure::new(
             "the files given have only lists with no die, which are rolled only by name",
             "`tablescript list --all FILE` shows the names",

@@ -51,7 +51,8 @@ fn listed(parts: &[tape::Part]) -> Vec<Listed> {
     for (index, part) in parts.iter().enumerate().rev() {
         let mut held = std::mem::take(&mut inside[index]);
         held.sort_by_key(|&inner| (parts[inner].order, inner));
-        if part.draws || (!held.is_empty() && part.kind != PartKind::Library) {
+        let is_hidden = part.kind == PartKind::Call && part.name.starts_with('_');
+        if !is_hidden && (part.draws || (!held.is_empty() && part.kind != PartKind::Library)) {
             inside[index] = std::mem::replace(&mut held, vec![index]);
         } else if part.kind == PartKind::Field {
             idle_fields.push(part);

@@ -41,8 +41,10 @@ pub enum Pick {
     Keyed {
         die: String,
         total: String,
-        keys: Vec<KeyRange>,
+        keys: Vec<Vec<KeyRange>>,
     },
+    /// Its rows are only looked up. This ends "… cannot be rolled: ".
+    Never(String),
     Refused(Diagnostic),
 }
 
@@ -123,7 +125,7 @@ impl List {
         let picking = match &self.pick {
             Pick::Weighted(weights) => &weights[..],
             Pick::Keyed { total, .. } => std::slice::from_ref(total),
-            Pick::Equal | Pick::Refused(_) => &[],
+            Pick::Equal | Pick::Never(_) | Pick::Refused(_) => &[],
         };
         let rows = self
             .rows
@@ -205,6 +207,7 @@ fn table(list: List, remembering: &FxHashSet<String>, setup: &str) -> PrintedTab
     };
     let (kind, header, firsts) = match &list.pick {
         Pick::Equal => (Kind::Equal, None, Vec::new()),
+        Pick::Never(why) => (Kind::Data { keys: None, why: why.clone() }, None, Vec::new()),
         Pick::Refused(fault) => (Kind::Unreadable(fault.clone()), None, Vec::new()),
         Pick::Weighted(weights) => {
             let weight = |weight: &String| {
@@ -219,7 +222,8 @@ fn table(list: List, remembering: &FxHashSet<String>, setup: &str) -> PrintedTab
         }
         Pick::Keyed { die, total, keys } => {
             let handing = either("_outermost", &remember(HANDED_ON, "true"), "\"\"");
-            let ranges = |(&range, row): (&KeyRange, &Row)| Keys { span: row.span, ranges: [range].into() };
+            let ranges =
+                |(ranges, row): (&Vec<KeyRange>, &Row)| Keys { span: row.span, ranges: ranges[..].into() };
             let column = KeyColumn {
                 name: "Roll".to_owned(),
                 die: die.clone(),
@@ -233,7 +237,11 @@ fn table(list: List, remembering: &FxHashSet<String>, setup: &str) -> PrintedTab
                 span: list.span,
                 keys: keys.iter().zip(&list.rows).map(ranges).collect(),
             };
-            (Kind::Dice(vec![column]), Some("Roll"), keys.iter().map(key_text).collect())
+            (
+                Kind::Dice(vec![column]),
+                Some("Roll"),
+                keys.iter().map(|ranges| Vec::from_iter(ranges.iter().map(key_text)).join(", ")).collect(),
+            )
         }
     };
     let line = |(index, row): (usize, &Row)| {

@@ -2,6 +2,7 @@
 
 use crate::source;
 use rustc_hash::{FxHashSet, FxHasher};
+use std::ffi::OsString;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -32,6 +33,11 @@ pub trait Loader {
     /// Every file in a folder and in the folders inside it, but for hidden ones.
     fn list(&mut self, _folder: &Path) -> Listing {
         Listing::default()
+    }
+
+    /// The names of the files and folders that are directly in a folder.
+    fn names(&mut self, _folder: &Path) -> Vec<OsString> {
+        Vec::new()
     }
 
     /// A number that changes whenever the file does. Without one, no edit is noticed until a reload.
@@ -70,6 +76,17 @@ impl Loader for FileLoader {
 
     fn is_folder(&mut self, path: &Path) -> bool {
         path.is_dir()
+    }
+
+    fn names(&mut self, folder: &Path) -> Vec<OsString> {
+        Path::new(".")
+            .join(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name())
+            .collect()
     }
 
     fn list(&mut self, folder: &Path) -> Listing {

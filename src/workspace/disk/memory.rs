@@ -3,6 +3,7 @@
 use super::loader::{Listing, Loader};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
@@ -51,6 +52,13 @@ impl Loader for MemoryLoader {
 
     fn is_folder(&mut self, path: &Path) -> bool {
         !self.inside(path, 1).is_empty()
+    }
+
+    fn names(&mut self, folder: &Path) -> Vec<OsString> {
+        self.inside(folder, usize::MAX)
+            .iter()
+            .filter_map(|path| Some(path.iter().next()?.to_owned()))
+            .collect()
     }
 
     fn list(&mut self, folder: &Path) -> Listing {

@@ -5,4 +5,5 @@ pub mod files;
 pub mod loader;
 pub mod memory;
 pub mod refresh;
+mod search;
 pub mod vault;

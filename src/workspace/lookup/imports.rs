@@ -147,7 +147,12 @@ impl Workspace {
             return library_at(written, address).map(Target::Library);
         }
         let importer = if let Scope::Unit(unit) = scope { self.unit(unit).source.name.as_str() } else { "" };
-        let path = Path::new(importer).parent().unwrap_or(Path::new("")).join(written);
+        let folder = Path::new(importer).parent().unwrap_or(Path::new("")).to_owned();
+        let path = folder.join(written);
+        if formats::is_searched_for(written) {
+            let found = self.search(&folder, Path::new(written));
+            return self.open(&found.unwrap_or(path), self.strictness(scope));
+        }
         if Format::of(written).is_none() && (written.is_empty() || !self.is_folder(&path)) {
             let hint = match library::namespace(written) {
                 Some(_) => "the library needs no import, so leave this line out".to_owned(),
