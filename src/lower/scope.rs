@@ -107,6 +107,7 @@ impl<'o> Lowerer<'o> {
 
     /// Records an error and carries on, so that `check` can list them all.
     pub fn fail(&mut self, error: Diagnostic) -> Node {
+        let error = error.at(self.setting.cell);
         self.faults.push(error.clone());
         Node::Fail(error)
     }

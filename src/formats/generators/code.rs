@@ -3,6 +3,8 @@
 //! Locals start with `_` and the library is called by prefix, since a user's list may have any name.
 
 use crate::library;
+use crate::printed::notation::typeable::typeable;
+use crate::source::slug;
 use crate::syntax::MEMORY;
 
 pub fn text(words: &str) -> String {
@@ -42,7 +44,16 @@ pub fn call(name: &str) -> String {
 /// Only the option that is chosen is worked out.
 pub fn one_of(options: Vec<String>) -> String {
     let rows: Vec<String> = options.iter().map(|option| format!("(1) : ({option})")).collect();
-    format!("(table ({}))", rows.join(" "))
+    part("choice", &format!("(table ({}))", rows.join(" ")))
+}
+
+/// Makes a value a part that can be rerolled by this name. The capital keeps it from hiding a list.
+pub fn part(label: &str, value: &str) -> String {
+    let words = typeable(slug(label));
+    match words.split_at_checked(1).filter(|_| words != "z" && !words.ends_with('-')) {
+        Some((first, rest)) => format!("({0}{rest} := {value}; {0}{rest})", first.to_uppercase()),
+        None => format!("({value})"),
+    }
 }
 
 pub fn either(test: &str, yes: &str, no: &str) -> String {

@@ -5,7 +5,7 @@ use super::super::lists::Names;
 use super::scan;
 use super::tables::{DIRECTORY, handle};
 use super::text::{Coded, Place, assigned, is_number, number_or, variable_key};
-use crate::diagnostic::excerpt;
+use crate::diagnostic::{Diagnostic, excerpt};
 
 /// More would make the code of one call deep.
 const MOST_FILTERS: usize = 20;
@@ -57,7 +57,7 @@ impl Place<'_> {
         })
     }
 
-    fn target(self, written: &str) -> Result<Target<'_>, crate::diagnostic::Diagnostic> {
+    fn target(self, written: &str) -> Result<Target<'_>, Diagnostic> {
         match written.trim() {
             "" => self.refuse("these brackets name no table", "write its name, as in `[@Weather]`"),
             name if scan::starts_with(name.as_bytes(), "deck:") => self.refuse(
@@ -109,7 +109,7 @@ impl Place<'_> {
     }
 
     /// Also gives whether the code is for a vector of results.
-    fn rolls(self, call: &str, is_drawn: bool) -> Result<(String, bool), crate::diagnostic::Diagnostic> {
+    fn rolls(self, call: &str, is_drawn: bool) -> Result<(String, bool), Diagnostic> {
         let is_count = |first: &str| {
             first.bytes().all(|byte| byte.is_ascii_digit())
                 || (first.starts_with(['{', '[']) && scan::bracketed(first) == Some(first.len()))
@@ -122,14 +122,15 @@ impl Place<'_> {
                 target => (self.repeated("1", &target, is_drawn), true),
             });
         };
-        let (target, title) = (self.target(title)?, title.trim().to_lowercase());
+        let (target, lower) = (self.target(title)?, title.trim().to_lowercase());
         let is_dice = first.bytes().all(|byte| byte.is_ascii_digit() || b"{}!dD+-*/() ".contains(&byte));
-        if is_dice || (self.has_table(&title) && !self.known.endings.contains(&title)) {
+        if is_dice || (self.has_table(&lower) && !self.known.endings.contains(&lower)) {
             return Ok((self.repeated(&self.whole_number(first)?, &target, is_drawn), true));
         }
         // `[@{$folk} Names]` rolls on `Elf Names`, and `[@{$count} Names]` several times on `Names`.
         let count = either("_is-count", &format!("math:floor({})", number_or("_first", "0")), "1");
-        let name = code::joined(vec![either("_is-count", "\"\"", "_first"), text(" "), self.text(&title)?]);
+        let name =
+            code::joined(vec![either("_is-count", "\"\"", "_first"), text(" "), self.text(title.trim())?]);
         let results = self.repeated(&count, &Target::WorkedOut(name), is_drawn);
         Ok((
             format!("(_first := {}; _is-count := {}; {results})", self.text(first)?, is_number("_first")),

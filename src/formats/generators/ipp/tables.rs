@@ -87,18 +87,18 @@ fn entry(line: &Line, kind: Kind) -> Option<Entry<'_>> {
 pub fn settings<'l>(lines: impl Iterator<Item = &'l (Setting, Line)>, known: &Known) -> Coded {
     let step = |(setting, line): &(Setting, Line)| {
         let place = known.place(line.span);
-        let assignment = line
-            .text
-            .split_once('=')
-            .map(|(name, value)| (variable_key(name.trim().trim_start_matches('$')), value));
+        let assignment =
+            line.text.split_once('=').map(|(name, value)| (name.trim().trim_start_matches('$'), value));
         match (setting, assignment) {
             (Setting::Shuffle, _) => Ok(remember(&deck_key(&line.text), "<>")),
             (_, None) => {
                 place.refuse("this line gives its variable no value", "write it as in `Set: gold=10`")
             }
-            (Setting::Set, Some((key, value))) => Ok(remember(&key, &place.text(value.trim())?)),
-            (Setting::Define, Some((key, value))) => {
-                Ok(remember(&key, &format!("() :> {}", place.text(value.trim())?)))
+            (Setting::Set, Some((name, value))) => {
+                Ok(remember(&variable_key(name), &code::part(name, &place.text(value.trim())?)))
+            }
+            (Setting::Define, Some((name, value))) => {
+                Ok(remember(&variable_key(name), &format!("() :> {}", place.text(value.trim())?)))
             }
         }
     };

@@ -33,7 +33,7 @@ pub fn variable_key(name: &str) -> String {
 /// Sets a variable, and gives its value unless it `is_silent`.
 pub fn assigned(name: &str, is_silent: bool, value: &str) -> String {
     let given = if is_silent { "\"\"" } else { "_value" };
-    format!("(_value := {value}; {}; {given})", remember(&variable_key(name), "_value"))
+    format!("(_value := {}; {}; {given})", code::part(name, value), remember(&variable_key(name), "_value"))
 }
 
 /// The number that a value spells, or else `otherwise`.

@@ -76,7 +76,10 @@ impl Expansion<'_> {
             Action::Pop(key) => self.pop(key),
             Action::Push(key, rules) => {
                 let rules = code::vector(
-                    rules.iter().map(|rule| self.parts(rule)).collect::<Result<Vec<String>, _>>()?,
+                    rules
+                        .iter()
+                        .map(|rule| self.parts(rule).map(|code| code::part(key, &code)))
+                        .collect::<Result<Vec<String>, _>>()?,
                 );
                 format!(
                     "(_rules := {rules}; {})",
