@@ -101,6 +101,6 @@ fn a_text_file_is_told_by_its_commands() {
 
 #[test]
 fn check_points_at_the_row() {
-    let found = check("t.ipt", "Table: Main\n1-2:{abs(1)}\nlost\n3:[!Ghost]\n");
+    let found = check("t.ipt", "Table: Main\n1-2:{abs(1)}\nlost\n3:[@Ghost]\n");
     assert_eq!(found.iter().map(|fault| fault.line.unwrap()).collect::<Vec<_>>(), [2, 3, 4]);
 }
