@@ -67,7 +67,11 @@ impl Destination {
                 "use a name that ends in `.html`",
             )
         };
-        if Format::of(&self.output).is_some() { Err(refusal()) } else { Ok(&self.output) }
+        if matches!(Format::of(&self.output), None | Some(Format::Web)) {
+            Ok(&self.output)
+        } else {
+            Err(refusal())
+        }
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Document {
     pub faults: Vec<Diagnostic>,
     /// Nothing shows that it was meant for us, so in a folder its faults are not told.
     pub is_stranger: bool,
+    /// It may be a copy of other files, or lie among them by chance, so their names come first.
+    pub yields_names: bool,
     /// Why it cannot be run, though its definitions may be of use.
     pub(super) run_fault: Option<Diagnostic>,
     pub(crate) tables: OnceCell<Tables>,

@@ -30,6 +30,8 @@ pub use markdown::page::{Filling, Gap, Page};
 pub use markdown::{campaign, markdown_events};
 
 use crate::source::{Decoded, Encoding, SourceFile};
+use rustc_hash::FxHashSet;
+use std::ffi::OsString;
 use std::path::Path;
 
 /// A kind of file that holds code or tables.
@@ -64,6 +66,7 @@ static READERS: &[(Format, Reader)] = &[
     (Format::Sheet, csv::READER.linked()),
     (Format::Workbook, workbook::READER.linked()),
     (Format::Web, web::READER.linked()),
+    (Format::Text, text::roll20::READER.linked()),
     #[cfg(feature = "generators")]
     (Format::Generator, generators::ipp::READER.linked()),
     #[cfg(feature = "generators")]
@@ -105,14 +108,14 @@ impl Reader {
     }
 }
 
-fn readers(path: &Path) -> impl Iterator<Item = &'static (Format, Reader)> {
+fn readers(path: &Path) -> impl DoubleEndedIterator<Item = &'static (Format, Reader)> {
     let extension = path.extension().unwrap_or_default();
     READERS
         .iter()
         .filter(move |(_, reader)| reader.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own)))
 }
 
-/// A shared page's excerpt keeps its file's name. A file that is named with an unknown extension is a script.
+/// A shared page's excerpt keeps its file's name.
 fn reader(path: &Path, bytes: &[u8], fits: impl Fn(&Reader) -> bool) -> &'static Reader {
     if READS_ONLY_EXCERPTS || excerpt::is_excerpt(bytes) {
         return &excerpt::READER;
@@ -125,11 +128,25 @@ pub fn decode(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<Decoded, 
 }
 
 pub fn read(file: &SourceFile, depth: Depth) -> Document {
-    (reader(Path::new(&file.name), file.text.as_bytes(), |reader| (reader.detect)(file)).read)(file, depth)
+    let (path, bytes) = (Path::new(&file.name), file.text.as_bytes());
+    let fits = |reader: &Reader| (reader.detect)(file);
+    if READS_ONLY_EXCERPTS || Format::of(path).is_some() || excerpt::is_excerpt(bytes) {
+        return (reader(path, bytes, fits).read)(file, depth);
+    }
+    // With any other extension, it is read as a `.txt` is, unless it may well be a script.
+    let as_text = || {
+        let mut own_layouts = readers(Path::new("any.txt")).map(|(_, reader)| reader);
+        own_layouts.next_back();
+        match own_layouts.find(|reader| fits(reader)) {
+            Some(reader) => Some((reader.read)(file, depth)),
+            None => (!script::may_be_code(file)).then(|| (text::READER.read)(file, depth)),
+        }
+    };
+    script::or_else(file, depth, as_text)
 }
 
 impl Format {
-    /// The format that the extension stands for. A file that is named with any other is read as code.
+    /// The format that the extension stands for. A file that is named with any other is read as code or as text.
     pub fn of(path: impl AsRef<Path>) -> Option<Format> {
         readers(path.as_ref()).next().map(|(format, _)| *format)
     }
@@ -140,10 +157,21 @@ impl Format {
     }
 }
 
-/// Whether a file in a folder is looked into. Office programs keep a `~$` file beside each one that they have open.
-pub fn is_read_in_folder(path: &Path) -> bool {
-    Format::of(path).is_some()
-        && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
+/// Tells which of a folder's files are looked into. Office programs keep a `~$` file beside each one that they
+/// have open, and a web page with the name of a note was made from it.
+pub fn read_in_folder<'p>(all: impl Iterator<Item = &'p Path> + Clone) -> Box<dyn Fn(&Path) -> bool> {
+    let name = |path: &Path| {
+        let stem = path.file_stem().filter(|stem| *stem != "index");
+        stem.or_else(|| path.parent()?.file_name()).unwrap_or_default().to_ascii_lowercase()
+    };
+    let is_page = |path: &Path| Format::of(path) == Some(Format::Web);
+    let has_pages = all.clone().any(is_page);
+    let notes: FxHashSet<OsString> = all.filter(|path| has_pages && is_note(path)).map(name).collect();
+    Box::new(move |path| {
+        Format::of(path).is_some()
+            && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
+            && !(has_pages && is_page(path) && notes.contains(&name(path)))
+    })
 }
 
 /// Whether it is a page of prose: one that links can lead to, and that holds its code in fences.

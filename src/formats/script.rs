@@ -30,6 +30,41 @@ fn looks_like_code(SourceFile { text, .. }: &SourceFile) -> bool {
         || (has_mark() && syntax::parse(Input::plain(text, 0)).is_ok())
 }
 
+/// For a file whose extension says nothing: what `as_text` makes of it if that has tables, or else a script.
+pub(super) fn or_else(
+    file: &SourceFile,
+    depth: Depth,
+    as_text: impl FnOnce() -> Option<Document>,
+) -> Document {
+    let script = read(file, depth);
+    // A name such as `<stdin>` is no file's.
+    let is_marked = file.text.starts_with("#!") || file.name.starts_with('<');
+    let is_only_words = file.text.chars().all(|letter| letter.is_alphabetic() || " \n-'".contains(letter));
+    if is_marked || (script.run_fault.is_none() && !is_only_words) {
+        return script;
+    }
+    match as_text().filter(|text| !text.outlines.is_empty() || (!text.is_stranger && !text.faults.is_empty()))
+    {
+        // Whoever runs it means it as code, and is told what is wrong with that.
+        Some(text) => Document { run_fault: script.run_fault, ..text },
+        None => script,
+    }
+}
+
+/// Whether it has the punctuation of code, though it may not parse.
+pub(super) fn may_be_code(SourceFile { text, .. }: &SourceFile) -> bool {
+    let is_code = |line: &&str| {
+        line.ends_with([';', '(', '{', '[', '+', '*', '='])
+            && line.contains(char::is_alphanumeric)
+            && !line.starts_with(['*', '='])
+            || line.starts_with(['"', '}', ')', ']']) && !line.ends_with('"')
+            || line.contains(" -> ") && line.contains('"')
+    };
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    [":=", ":>", "print(", "write("].iter().any(|mark| text.contains(mark))
+        || lines().filter(is_code).count() * 4 >= lines().count()
+}
+
 impl Document {
     /// Takes the statements that parse, and the faults of the rest.
     pub(super) fn parse(&mut self, input: Input<'_>, depth: Depth) {

@@ -158,14 +158,20 @@ impl Workspace {
 
     /// Gives each table all of its names, but for those that code has taken.
     fn declare_printed(&mut self, unit: &mut Unit, scope: Scope) {
-        let (Unit { document: Document { outlines, faults, sections, .. }, names, globals, .. }, lint) =
-            (unit, self.options.lint);
+        let (
+            Unit {
+                document: Document { outlines, faults, sections, yields_names, .. }, names, globals, ..
+            },
+            lint,
+        ) = (unit, self.options.lint);
         names.reserve(outlines.iter().map(|outline| outline.names.len()).sum());
         for (index, outline) in outlines.iter().enumerate() {
             let id = self.add_global(outline.names[0].clone(), outline.span, scope, Origin::Printed(index));
             globals.push(id);
             for name in &outline.names {
                 let claim = match outline.label.as_ref() == Some(name) {
+                    is_label if *yields_names && (is_label || outline.is_incidental) => Claim::GuestList,
+                    _ if *yields_names => Claim::Guest,
                     true => Claim::Header,
                     false if sections.binary_search(&outline.span).is_ok() => Claim::Section,
                     false if outline.is_incidental => Claim::List,

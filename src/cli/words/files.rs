@@ -115,10 +115,10 @@ impl Operands {
     }
 }
 
-/// Whether a word that could be an expression is a folder, or a missing file, and means nothing else.
+/// Whether a word that could be an expression is a folder, a file of any name or a missing one, and means nothing else.
 fn is_path_after_all(word: &str, earlier: &[&str], engine: &mut Engine) -> bool {
     let is_missing_file = Format::of(word).is_some() && !word.contains(['(', '"', '{', ' ']);
-    if !(is_missing_file || Path::new(word).is_dir()) || word.starts_with(':') {
+    if !(is_missing_file || Path::new(word).exists()) || word.starts_with(':') {
         return false;
     }
     let name = word.split('.').next().unwrap_or(word);

@@ -26,11 +26,12 @@ pub fn opening(line: &str) -> Option<usize> {
     (line.starts_with('<') || (has_rows && !is_in_code())).then_some(start)
 }
 
-struct Written {
-    bytes: Range<usize>,
-    is_header: bool,
-    columns: usize,
-    rows: usize,
+/// A `<td>` or `<th>`, with how many places it covers.
+pub struct Written {
+    pub cell: Cell,
+    pub is_header: bool,
+    pub columns: usize,
+    pub rows: usize,
 }
 
 /// Reads the table that opens at `start`. Its caption and id go into `context`.
@@ -54,7 +55,7 @@ pub fn read(file: &SourceFile, start: usize, context: &mut Context) -> Grid {
                 "tr" => rows.push(Vec::new()),
                 "th" | "td" => {
                     let written = Written {
-                        bytes,
+                        cell: cell::read(file, bytes, Syntax::Html),
                         is_header: kind == "th",
                         columns: count("colspan"),
                         rows: count("rowspan"),
@@ -70,7 +71,7 @@ pub fn read(file: &SourceFile, start: usize, context: &mut Context) -> Grid {
         let closes: bool = text[tag.clone()].starts_with("</");
         if name == "table" && closes {
             let span: Span = file.span(start..tag.end);
-            let mut grid: Grid = lay_out(file, rows, span).unwrap_or_else(|fault| Grid::faulty(span, fault));
+            let mut grid: Grid = lay_out(rows, span).unwrap_or_else(|fault| Grid::faulty(span, fault));
             grid.warnings.extend(crowded_table(file, tag.end));
             return grid;
         }
@@ -109,7 +110,7 @@ fn attribute(tag: &str, name: &str) -> Option<String> {
 }
 
 /// Copies each merged cell into every place that it covers.
-fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Grid, Diagnostic> {
+pub fn lay_out(rows: Vec<Vec<Written>>, span: Span) -> Result<Grid, Diagnostic> {
     let has_header: bool = rows.first().is_some_and(|row| row.iter().any(|written| written.is_header));
     let mut places: Vec<Vec<Option<Cell>>> = vec![Vec::new(); rows.len()];
     let is_header_row = |row: &Vec<Written>| -> bool { row.iter().all(|written| written.is_header) };
@@ -122,7 +123,7 @@ fn lay_out(file: &SourceFile, rows: Vec<Vec<Written>>, span: Span) -> Result<Gri
             while places[top].get(left).is_some_and(Option::is_some) {
                 left += 1;
             }
-            let field: Cell = cell::read(file, written.bytes.clone(), Syntax::Html);
+            let field: &Cell = &written.cell;
             // A cell across the whole row is a title or a note, not a value for each column.
             let columns: usize = if row.len() == 1 && left == 0 { 1 } else { written.columns };
             if columns < written.columns {

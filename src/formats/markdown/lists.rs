@@ -143,7 +143,7 @@ pub fn end_of(file: &SourceFile, items: &[Range<usize>]) -> usize {
 
 /// The die that a list of the wrong length was surely meant for. Away from its title, only a numbered
 /// list that is an item or so out is taken for a table, since steps are numbered too.
-fn missed_die(count: usize, is_numbered: bool, context: &Context, place: Place) -> Option<&Die> {
+pub fn missed_die(count: usize, is_numbered: bool, context: &Context, place: Place) -> Option<&Die> {
     let own: Option<&Die> = context.own_die().filter(|_| place != Place::AfterTable);
     if place == Place::UnderTitle {
         return own;

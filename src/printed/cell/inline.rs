@@ -156,7 +156,7 @@ fn footnote_length(text: &str) -> Option<usize> {
     (end > 0 && label[end..].starts_with(']')).then_some(end + 3)
 }
 
-fn superscript(letter: char) -> char {
+pub fn superscript(letter: char) -> char {
     letter.to_digit(10).map_or(letter, |digit| SUPERSCRIPTS[digit as usize])
 }
 

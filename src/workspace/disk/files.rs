@@ -237,7 +237,8 @@ impl Workspace {
         let mut faults: Vec<Diagnostic> =
             listing.unreadable.iter().map(|(path, error)| io_fault(path, error)).collect();
         faults.extend(listing.files.iter().filter_map(|(path, _)| packed_compendium(path)));
-        let known = listing.files.into_iter().filter(|(path, _)| formats::is_read_in_folder(path));
+        let is_read = formats::read_in_folder(listing.files.iter().map(|(path, _)| path.as_path()));
+        let known = listing.files.into_iter().filter(|(path, _)| is_read(path));
         let known = known.map(|(path, identity)| self.file_id(Key::Identity(identity.into()), path));
         (Rc::new(known.collect()), faults)
     }

@@ -23,7 +23,10 @@ pub enum Claim {
     List,
     /// Most headings over prose are not meant as names, so it too yields to any code or table.
     Section,
-
+    /// A table in a file that yields its names, as a saved web page does.
+    Guest,
+    /// A header or a list in such a file.
+    GuestList,
     /// Code would have defined it, but for a fault.
     Broken,
 }
@@ -75,17 +78,17 @@ impl Workspace {
                 .or_else(|| best(self.imported(self.imports_of(place.scope), name)))
                 .or_else(|| best(self.loaded(place.scope, name)).filter(|_| !yields_to_library))
         };
-        let found = match nearest(Claim::Section) {
+        let found = match nearest(Claim::GuestList) {
             // Broken code hides something only in its own file, since elsewhere it may not even be ours.
             _ if let own @ [(_, Claim::Broken)] = &self.own(place.scope, name)[..] => Some(own.into()),
             Some(found)
-                if found[0].1 == Claim::Section
+                if found[0].1 >= Claim::Section
                     && ![Scope::Session, self.global(found[0].0).scope].contains(&place.scope)
                     && in_library.is_some() =>
             {
                 nearest(Claim::List)
             }
-            Some(found) if matches!(found[0].1, Claim::Header | Claim::Section) => {
+            Some(found) if found[0].1 == Claim::Header || found[0].1 >= Claim::Section => {
                 nearest(Claim::Table).or(Some(found).filter(|_| !yields_to_library))
             }
             None if in_library.is_none() => nearest(Claim::Broken),
@@ -119,7 +122,7 @@ impl Workspace {
     /// The one definition or table that has this name in a unit, by more than a header.
     pub(in crate::workspace) fn defined_in(&self, unit: UnitId, name: &str) -> Option<GlobalId> {
         match self.unit(unit).names.get(name)?[..] {
-            [(only, Claim::Code | Claim::Table)] => Some(only),
+            [(only, Claim::Code | Claim::Table | Claim::Guest)] => Some(only),
             _ => None,
         }
     }
