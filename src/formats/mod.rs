@@ -29,6 +29,7 @@ pub use markdown::page::runs::{Run, Setting};
 pub use markdown::page::{Filling, Gap, Page};
 pub use markdown::{campaign, markdown_events};
 
+use crate::printed::notation::words::PAPERWORK;
 use crate::source::{Decoded, Encoding, SourceFile};
 use rustc_hash::FxHashSet;
 use std::ffi::OsString;
@@ -157,6 +158,9 @@ impl Format {
     }
 }
 
+/// A folder with more web pages than this holds a site, which would slow and crowd the tables beside it.
+const MOST_PAGES_AMONG_NOTES: usize = 20;
+
 /// Tells which of a folder's files are looked into. Office programs keep a `~$` file beside each one that they
 /// have open, and a web page with the name of a note was made from it.
 pub fn read_in_folder<'p>(all: impl Iterator<Item = &'p Path> + Clone) -> Box<dyn Fn(&Path) -> bool> {
@@ -165,12 +169,17 @@ pub fn read_in_folder<'p>(all: impl Iterator<Item = &'p Path> + Clone) -> Box<dy
         stem.or_else(|| path.parent()?.file_name()).unwrap_or_default().to_ascii_lowercase()
     };
     let is_page = |path: &Path| Format::of(path) == Some(Format::Web);
-    let has_pages = all.clone().any(is_page);
-    let notes: FxHashSet<OsString> = all.filter(|path| has_pages && is_note(path)).map(name).collect();
+    let pages = all.clone().filter(|path| is_page(path)).count();
+    let is_ours =
+        |path: &Path| Format::is_surely_file(path) && !PAPERWORK.iter().any(|word| name(path) == *word);
+    let skips_pages = pages > MOST_PAGES_AMONG_NOTES && all.clone().any(is_ours);
+    let notes: FxHashSet<OsString> = all.filter(|path| pages > 0 && is_note(path)).map(name).collect();
     Box::new(move |path| {
-        Format::of(path).is_some()
-            && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
-            && !(has_pages && is_page(path) && notes.contains(&name(path)))
+        let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"));
+        match Format::of(path) {
+            Some(Format::Web) => !(is_lock || skips_pages || notes.contains(&name(path))),
+            format => format.is_some() && !is_lock,
+        }
     })
 }
 

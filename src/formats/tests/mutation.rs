@@ -87,7 +87,7 @@ fn mutated_input_never_panics() {
         }
         let outcome = std::panic::catch_unwind(|| {
             let sheet = format!("{SHEET}Sheet\n{}", text.replace([',', '|'], "\t"));
-            for name in ["n.md", "n.txt", "n.json", "n.csv", "n.xlsx"] {
+            for name in ["n.md", "n.txt", "n.json", "n.csv", "n.xlsx", "n.html"] {
                 let source = file(name, if name == "n.xlsx" { &sheet } else { &text });
                 let document = crate::formats::read(&source, Depth::Skim);
                 assert_eq!(document.outlines, crate::formats::read(&source, Depth::Check).outlines);

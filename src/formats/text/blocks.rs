@@ -252,6 +252,8 @@ pub fn on_single_lines(text: &str, lines: &Lines) -> Option<Vec<Block>> {
 pub fn doubt(file: &SourceFile, lines: &Lines, fewest: usize) -> Option<Diagnostic> {
     let mut groups = paragraphs(&file.text, lines);
     groups.retain(|group| group.len() >= fewest);
+    // Among sentences, a blank line is only a breath.
+    groups.retain(|group| is_name(&file.text[group[0].clone()]));
     let second = groups.get(1).filter(|_| groups.iter().any(|group| group.len() > 1))?;
     let message =
         "another table may start here, but it has no clear title, so its lines are rolled with those above";

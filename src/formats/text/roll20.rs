@@ -117,12 +117,12 @@ fn unescaped(text: &str) -> String {
 }
 
 fn result(text: &str, span: Span) -> Cell {
-    let cell = Cell::plain(span, text);
+    let cell = Cell::plain(span, if text.is_empty() { "(picture)" } else { text });
     let broken = |message: String, hint: &str| {
         Content::Broken(Diagnostic::error(message).code(Code::BrokenCell).at(span).hint(hint))
     };
     let content = match pieces(cell.text(), span) {
-        _ if cell.is_blank() => broken(
+        _ if text.is_empty() => broken(
             "this item has no text, and its picture cannot be shown".to_owned(),
             "write what it shows after the table's name",
         ),

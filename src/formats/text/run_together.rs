@@ -5,7 +5,7 @@ use crate::printed::grid::Grid;
 use crate::printed::interpret::context::Title;
 use crate::printed::interpret::numbering;
 use crate::printed::notation::die::Die;
-use crate::printed::notation::keys;
+
 use crate::printed::table::{Cell, Line, unreadable};
 use crate::source::Span;
 use std::ops::Range;
@@ -34,11 +34,12 @@ fn key(text: &str, word: Range<usize>) -> Option<Word> {
         return None;
     }
     let start = word.end - written.len();
-    let key = keys::parse(bare.trim_end_matches(['-', '–', '—']))?;
-    let (first, last) = (key.first()?, key.last()?);
+    let mut numbers = bare.split(['-', '–', '—']).filter(|digits| !digits.is_empty());
     // The last face of a d100 is written `00`.
-    let face = |number: i64, is_zeros: bool| if number == 0 && is_zeros { 100 } else { number };
-    let (first, last) = (face(first, bare == "00"), face(last, bare.ends_with("00")));
+    let face = |digits: &str| if digits == "00" { Some(100) } else { digits.parse::<i64>().ok() };
+    let first = face(numbers.next()?)?;
+    let last =
+        numbers.next().map_or(Some(first), face).filter(|&last| last >= first && numbers.next().is_none())?;
     let dash = [" - ", " – ", " — ", " = "].into_iter().find(|dash| text[word.end..].starts_with(dash));
     let mark = written[bare.len()..].chars().next().or(dash.map(|_| '-'));
     Some(Word {

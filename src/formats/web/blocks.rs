@@ -1,7 +1,7 @@
 //! A page as a run of headings, lines, lists and grids.
 
 use super::tree::{Element, Node, is_block};
-use super::words::{Style, Words};
+use super::words::{Style, Words, within};
 use crate::formats::markdown::html::{Written, lay_out};
 use crate::printed::grid::Grid;
 use crate::printed::notation::header::Header;
@@ -13,11 +13,20 @@ use std::mem::take;
 /// Browsers allow no more.
 const WIDEST_CELL: i32 = 1000;
 
+/// Classes that blogs and wikis give a title that is no heading.
+const PAGE_TITLES: [&str; 3] = ["page-title", "post-title", "entry-title"];
+
 pub enum Block {
+    /// The headings between these two stand over nothing outside them.
+    AsideStart,
+    AsideEnd,
     Heading(usize, String),
     Line(TextLine),
     List(List),
-    Table { grid: Grid, caption: Option<String> },
+    Table {
+        grid: Grid,
+        caption: Option<String>,
+    },
 }
 
 pub struct TextLine {
@@ -65,8 +74,10 @@ impl Flow {
         for node in &element.children {
             match node {
                 Node::Text(text, span) if style.keeps_lines => {
+                    let mut start = 0;
                     for line in text.split_inclusive('\n') {
-                        self.line.write(line, *span, style);
+                        self.line.write(line, within(*span, start..start + line.len()), style);
+                        start += line.len();
                         if line.ends_with('\n') {
                             self.end_line(true);
                         }
@@ -77,8 +88,12 @@ impl Flow {
                 Node::Element(inner) if is_block(&inner.name) => {
                     self.end_line(false);
                     if !self.add_whole(inner) {
+                        let is_aside = ["aside", "footer"].contains(&inner.name.as_str())
+                            || inner.has_class(&["sidebar", "side-bar"]);
+                        self.blocks.extend(is_aside.then_some(Block::AsideStart));
                         self.add_children(inner, style.inside(inner));
                         self.end_line(false);
+                        self.blocks.extend(is_aside.then_some(Block::AsideEnd));
                     }
                 }
                 Node::Element(inner) => self.add_children(inner, style.inside(inner)),
@@ -88,13 +103,16 @@ impl Flow {
 
     /// Says whether the element is a block of its own, and not only a box for others.
     fn add_whole(&mut self, element: &Element) -> bool {
-        let block = match (element.name.as_str(), element.heading_level()) {
+        let is_page_title = || element.has_class(&PAGE_TITLES).then_some(1);
+        let blocks = match (element.name.as_str(), element.heading_level().or_else(is_page_title)) {
             ("table", _) => table(element),
-            ("ol" | "ul", _) => list(element).map(Block::List),
-            (_, Some(level)) if !element.holds(&is_structure) => Some(Block::Heading(level, title(element))),
+            ("ol" | "ul", _) => list(element).map(|list| vec![Block::List(list)]),
+            (_, Some(level)) if !element.holds(&is_structure) => {
+                Some(vec![Block::Heading(level, title(element))])
+            }
             _ => None,
         };
-        block.map(|block| self.blocks.push(block)).is_some()
+        blocks.map(|blocks| self.blocks.extend(blocks)).is_some()
     }
 }
 
@@ -147,7 +165,7 @@ fn list(element: &Element) -> Option<List> {
             }
             _ => {
                 next = item.number("value").map_or(next, i64::from);
-                list.items.push(words.cell(item.span));
+                list.items.push(words.result(item.span));
                 list.numbers.extend(is_numbered.then_some(next));
                 next += if is_reversed { -1 } else { 1 };
             }
@@ -187,7 +205,7 @@ fn starts_with_key(cells: &[&Element]) -> bool {
 }
 
 /// `None` if it only lays the page out.
-fn table(element: &Element) -> Option<Block> {
+fn table(element: &Element) -> Option<Vec<Block>> {
     let rows = rows(element);
     let is_keyed = || {
         rows.iter().filter(|row| row.cells.len() > 1 && starts_with_key(&row.cells)).count() * 2 >= rows.len()
@@ -211,8 +229,12 @@ fn table(element: &Element) -> Option<Block> {
         let is_header = row.is_header
             || (written.is_empty() && words.iter().all(is_title) && !starts_with_key(&row.cells));
         is_links &= written.is_empty() || words.iter().all(Words::is_link);
+        // Beside a result in words, a picture is only an ornament.
+        let needs_picture = !is_header
+            && !written.is_empty()
+            && words.iter().filter(|words| !words.text.is_empty()).count() < 2;
         let cell = |(cell, words): (&&Element, Words)| Written {
-            cell: words.cell(cell.span),
+            cell: if needs_picture { words.result(cell.span) } else { words.cell(cell.span) },
             is_header: is_header || cell.name == "th",
             columns: cell.number("colspan").unwrap_or(1).clamp(1, WIDEST_CELL) as usize,
             rows: match cell.number("rowspan").unwrap_or(1) {
@@ -222,18 +244,31 @@ fn table(element: &Element) -> Option<Block> {
         };
         written.push(row.cells.iter().zip(words).map(cell).collect());
     }
-    let mut caption = element.elements().find(|inner| inner.name == "caption").map(title);
-    // A row that is one cell, above the header, is the table's title.
-    if written.len() > 2
-        && written[0].len() == 1
-        && written[0][0].rows == 1
-        && written[1].len() > 1
-        && written[1].iter().all(|cell| cell.is_header)
-    {
-        let title = written.remove(0).remove(0).cell.text().replace('\n', " ");
-        caption.get_or_insert(title);
+    let caption = element.elements().find(|inner| inner.name == "caption").map(title);
+    // A row that is one cell, above a header, is the title of the rows below.
+    let is_title = |pair: &[Vec<Written>]| {
+        matches!(pair[0][..], [Written { rows: 1, .. }])
+            && pair[1].len() > 1
+            && pair[1].iter().all(|cell| cell.is_header)
+    };
+    let titles: Vec<usize> = (0..written.len() - 2).filter(|&row| is_title(&written[row..])).collect();
+    let mut sections = Vec::new();
+    let mut end = element.span.end;
+    for &row in titles.iter().rev() {
+        let mut rows = written.split_off(row);
+        let title = rows.remove(0).remove(0).cell;
+        let span = Span::new(if row == 0 { element.span.start } else { title.span.start }, end);
+        let own =
+            caption.clone().filter(|_| titles == [0]).unwrap_or_else(|| title.text().replace('\n', " "));
+        sections.push((rows, span, Some(own)));
+        end = span.start;
     }
-    let grid = lay_out(written, element.span).unwrap_or_else(|fault| Grid::faulty(element.span, fault));
-    let is_menu = is_links && !Header::read(grid.title(0)).is_rolled();
-    (!is_menu).then_some(Block::Table { grid, caption: caption.filter(|caption| !caption.is_empty()) })
+    sections.extend((written.len() > 1).then_some((written, Span::new(element.span.start, end), caption)));
+    let block = |(rows, span, caption): (Vec<Vec<Written>>, Span, Option<String>)| {
+        let grid = lay_out(rows, span).unwrap_or_else(|fault| Grid::faulty(span, fault));
+        let is_menu = is_links && !Header::read(grid.title(0)).is_rolled();
+        (!is_menu).then(|| Block::Table { grid, caption: caption.filter(|caption| !caption.is_empty()) })
+    };
+    Some(sections.into_iter().rev().filter_map(block).collect())
+        .filter(|blocks: &Vec<Block>| !blocks.is_empty())
 }

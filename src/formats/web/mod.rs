@@ -32,11 +32,8 @@ fn tables(file: &SourceFile) -> Result<Vec<(Outline, PrintedTable)>, Diagnostic>
     }
     let tables: Vec<PrintedTable> = parts.iter().map(|part| part.clone().into_table(file)).collect();
     for (part, table) in parts.iter_mut().zip(&tables) {
-        part.is_incidental |= match table.kind {
-            Kind::Data { .. } => true,
-            Kind::Equal => part.grid.header.filled() == 0,
-            _ => false,
-        };
+        // A table of one column is as often a box for a monster's statistics.
+        part.is_incidental |= matches!(table.kind, Kind::Data { .. } | Kind::Equal);
     }
     Ok(names::assign(&parts, file).into_iter().zip(tables).collect())
 }

@@ -29,6 +29,9 @@ const UNSEEN_CLASSES: [&str; 9] = [
     "hidden", "d-none", "sr-only", "visually-hidden", "screen-reader-text", "headerlink", "mw-editsection", "navbox", "navbar",
 ];
 
+const FOLDS: [&str; 7] =
+    ["tab", "tabcontent", "tabbertab", "collapse", "collapsible", "accordion", "spoiler"];
+
 pub enum Node {
     Text(String, Span),
     Element(Element),
@@ -76,17 +79,33 @@ impl Element {
         heading_level(&self.name)
     }
 
+    pub fn has_class(&self, classes: &[&str]) -> bool {
+        self.attribute("class")
+            .is_some_and(|own| own.split_whitespace().any(|class| classes.contains(&class)))
+    }
+
     fn is_unseen(&self) -> bool {
-        let classes = || self.attribute("class").unwrap_or("").split_whitespace();
-        // As in `hidden md:block`, it may be hidden only on a small screen.
-        let is_sometimes_shown =
-            || classes().any(|class| class.contains(':') || class.starts_with("d-") && class != "d-none");
+        let has_role = |roles: &[&str]| self.attribute("role").is_some_and(|role| roles.contains(&role));
+        let is_hidden = || {
+            self.attribute("hidden").is_some_and(|value| value != "until-found")
+                || self.has_style(&["display:none", "visibility:hidden"])
+                || self.has_class(&UNSEEN_CLASSES)
+        };
+        let names = || ["id", "class"].into_iter().filter_map(|name| self.attribute(name));
+        // A tab or a fold opens at a click, and `hidden md:block` is shown on a wide screen.
+        let can_be_shown = || {
+            has_role(&["tabpanel"])
+                || is_block(&self.name)
+                    && names().flat_map(|name| name.split([' ', '-', '_'])).any(|word| FOLDS.contains(&word))
+                || names().any(|name| {
+                    name.contains(":block")
+                        || name.contains(":table")
+                        || name.contains("d-md-")
+                        || name.contains("d-lg-")
+                })
+        };
         UNSEEN.contains(&self.name.as_str())
-            || !self.tag.attributes.is_empty()
-                && (self.attribute("hidden").is_some_and(|value| value != "until-found")
-                    || self.attribute("role").is_some_and(|role| UNSEEN_ROLES.contains(&role))
-                    || self.has_style(&["display:none", "visibility:hidden"])
-                    || classes().any(|class| UNSEEN_CLASSES.contains(&class)) && !is_sometimes_shown())
+            || !self.tag.attributes.is_empty() && (has_role(&UNSEEN_ROLES) || is_hidden() && !can_be_shown())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finding the tables among a page's blocks, with what is written above each.
 
 use super::blocks::{Block, List, TextLine};
+use super::words::within;
 use crate::formats::markdown::lists::{self, Place};
 use crate::formats::text::run_together;
 use crate::printed::grid::Grid;
@@ -33,8 +34,14 @@ pub fn parts(file: &SourceFile, blocks: Vec<Block>) -> Vec<Part> {
     let mut walker =
         Walker { file, headings: Vec::new(), prose: Vec::new(), is_after_table: false, parts: Vec::new() };
     let mut blocks = VecDeque::from(blocks);
+    let mut outside = Vec::new();
     while let Some(block) = blocks.pop_front() {
         match block {
+            Block::AsideStart => outside.push(walker.headings.clone()),
+            Block::AsideEnd => {
+                walker.headings = outside.pop().unwrap_or_default();
+                walker.prose.clear();
+            }
             Block::Heading(_, title) if title.is_empty() => {}
             Block::Heading(level, title) => {
                 walker.headings.retain(|(outer, _)| *outer < level);
@@ -241,7 +248,9 @@ impl Walker<'_> {
         let near = context.nearest();
         let text = lines.iter().map(|line| line.cell.text()).collect::<Vec<&str>>().join("\n");
         let run = near.meant_die().and_then(|die| {
-            run_together::grid(&text, Some(die), span, |bytes| Cell::plain(span, text[bytes].trim()))
+            run_together::grid(&text, Some(die), span, |bytes| {
+                Cell::plain(within(span, bytes.clone()), text[bytes].trim())
+            })
         });
         let misfit = || {
             let die =
@@ -262,16 +271,21 @@ impl Walker<'_> {
     /// It may be a title with all its rows after it.
     fn line(&mut self, line: TextLine, later: &mut VecDeque<Block>) {
         let (text, span) = (line.cell.text(), line.cell.span);
-        let start =
-            run_together::after_title(text).filter(|&start| !Title::new(&text[..start]).dice.is_empty());
-        let Some((title, rows)) = start.map(|start| text.split_at(start)) else {
-            return self.prose.push(line);
-        };
-        later.push_front(Block::Line(TextLine {
-            cell: Cell::plain(span, rows),
-            is_bold: false,
-            is_joined: true,
-        }));
-        self.prose.push(TextLine { cell: Cell::plain(span, title.trim()), ..line });
+        let parted =
+            run_together::after_title(text).map(|start| text.split_at(start)).map(|(above, rows)| {
+                let part = |text: &str, is_joined| TextLine {
+                    cell: Cell::plain(span, text.trim()),
+                    is_bold: false,
+                    is_joined,
+                };
+                (part(above, line.is_joined), part(rows, true))
+            });
+        match parted.filter(|(above, _)| title(above, false).is_some()) {
+            Some((above, rows)) => {
+                later.push_front(Block::Line(rows));
+                self.prose.push(above);
+            }
+            None => self.prose.push(line),
+        }
     }
 }

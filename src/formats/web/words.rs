@@ -5,6 +5,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::printed::cell::inline::superscript;
 use crate::printed::table::{Cell, Content};
 use crate::source::Span;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
 pub struct Style {
@@ -120,15 +121,23 @@ impl Words {
 
     /// `whole` is where it is said to be if it has no text.
     pub fn cell(&self, whole: Span) -> Cell {
-        match self.picture.as_deref().filter(|_| self.text.is_empty()) {
-            Some("") => {
-                let error =
-                    Diagnostic::error("this result is a picture, with no text").code(Code::BrokenCell);
-                Cell::blank(whole)
-                    .meaning(Content::Broken(error.at(whole).hint("write what it shows in its `alt`")))
-            }
-            Some(alt) => Cell::plain(whole, alt),
-            None => Cell::plain(self.span.unwrap_or(whole), &self.text),
-        }
+        let alt = self.picture.as_deref().filter(|_| self.text.is_empty());
+        Cell::plain(self.span.unwrap_or(whole), alt.unwrap_or(&self.text))
     }
+
+    /// The same, but a picture that nothing stands for is an error.
+    pub fn result(&self, whole: Span) -> Cell {
+        if !self.text.is_empty() || self.picture.as_deref() != Some("") {
+            return self.cell(whole);
+        }
+        let error = Diagnostic::error("this result is a picture, with no text").code(Code::BrokenCell);
+        Cell::plain(whole, "(picture)")
+            .meaning(Content::Broken(error.at(whole).hint("write what it shows in its `alt`")))
+    }
+}
+
+/// About where some bytes of a text are, given where it all is. Tags and entities make its source longer.
+pub fn within(whole: Span, bytes: Range<usize>) -> Span {
+    let place = |at: usize| whole.start.saturating_add(at as u32).min(whole.end);
+    Span::new(place(bytes.start), place(bytes.end))
 }

@@ -149,7 +149,7 @@ fn a_file_of_any_other_name_is_text_unless_it_is_a_script() {
         ("hats.lst", "a cap\na hood"),
         ("coats", "cape\nrobe"),
         ("game", "x := (1;\nx"),
-        ("sum.x", "1 +\n2"),
+        ("sum.x", "print(1 +\n2)"),
         ("bad.x", "f(1,;\ng(2);"),
     ];
     assert_eq!(run_among(&files, &["roll", "--rolls=2", "hats.lst"]).1, "a hood\n");

@@ -39,8 +39,19 @@ fn tables_are_read_as_a_browser_shows_them() {
         ),
     ]);
     let spans = "<h1>T</h1><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr><td>3<td colspan=2>w</table>";
-    let mut page = Document::file("p.htm", spans);
-    assert_eq!(["t(at: 2).a", "t(at: 2).b", "t(at: 3).b"].map(|entry| page.value(entry)), ["x", "z", "w"]);
+    let rolled = run_among(&[("p.htm", spans)], &["roll", "--rolls=2,2,3", "p.htm", "t.a", "t.b", "t.b"]);
+    assert_eq!(rolled.1, "x\nz\nw\n");
+}
+
+#[test]
+fn tables_are_named_by_the_titles_over_them() {
+    let rows = "<tr><th>d2<th>X<tr><td>1<td>a<tr><td>2<td>b";
+    let html = format!(
+        "<h1>Site</h1><div class=page-title>Fens</div><aside><h2>Links</h2></aside>{COIN}\
+         <div id=tab-2 style=display:none><table><tr><th colspan=2>1st level{rows}<tr><th colspan=2>Hats{rows}</table></div>\
+         <p><b>Coats</b><table>{rows}</table><p>Roll d4: 1-2 is bad, and 3-4 is good."
+    );
+    assert_eq!(Document::file("p.html", html).names(), ["fens", "table-1st-level", "hats", "coats"]);
 }
 
 #[test]
@@ -90,16 +101,21 @@ fn pages_in_a_folder_are_quiet_and_take_no_name_from_a_note() {
         format!("<h1>Copy</h1>{COIN}"),
     );
     let files = [
-        ("v/notes.md", "# Hats\nT d1|Hat / 1|cap"),
+        ("v/notes.md", "# Hats\nT d2|Hat / 1|cap / 2|hood"),
         ("v/post.html", &page),
         ("v/site/notes/index.html", &copy),
         ("v/app.html", "<script>let a</script>"),
     ];
     assert_eq!(
-        run_among(&files, &["roll", "v", "hats", "coins(at: 2)", "post:hats(at: 1)"]),
+        run_among(&files, &["roll", "--rolls=1,2,1", "v", "hats", "coins", "post:hats"]),
         (0, "cap\nb\na\n".to_owned(), String::new())
     );
     assert_eq!(run_among(&files, &["check", "--strict", "v"]).0, 0);
     assert!(!run_among(&files, &["list", "v"]).1.contains("copy"));
     assert!(run_among(&files, &["roll", "v/app.html"]).2.contains("has no table"));
+    let names: Vec<String> = (0..21).map(|number| format!("v/site/{number}.html")).collect();
+    let mut site: Vec<(&str, &str)> = names.iter().map(|name| (name.as_str(), COIN)).collect();
+    site.push(files[0]);
+    let listed = |folder| run_among(&site, &["list", "--format=json", folder]).1.lines().count();
+    assert_eq!([listed("v"), listed("v/site")], [1, 21]);
 }
