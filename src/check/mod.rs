@@ -31,7 +31,10 @@ pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E
     workspace.use_in_session(&targets, watch)?;
     workspace.settle(watch)?;
     let files = targets.iter().flat_map(|&target| workspace.files_in(target));
-    let units: Vec<UnitId> = files.filter_map(|file| workspace.unit_of(file)).collect();
+    let units: Vec<UnitId> = files
+        .filter_map(|file| workspace.unit_of(file))
+        .filter(|&unit| !workspace.is_bystander(unit))
+        .collect();
     let mut books = books::among(workspace, &targets);
     books.iter_mut().for_each(|book| excuse_moves(workspace, book));
     let in_books = books::units_of(&books);

@@ -70,7 +70,9 @@ impl Engine {
         let mut scored = |id: GlobalId, printed: Option<&PrintedTable>| {
             let is_generator = workspace.is_incidental(id) && generators.contains(&id);
             let score = score(id, printed).filter(|_| is_generator || !workspace.is_section(id))?;
-            let table = self.table_info(id, unique_name(id), printed);
+            let mut table = self.table_info(id, unique_name(id), printed);
+            table.is_incidental |= table.fault.is_some()
+                && workspace.global(id).unit().is_some_and(|unit| workspace.is_bystander(unit));
             Some((
                 score,
                 TableInfo { is_generator, is_incidental: table.is_incidental && !is_generator, ..table },

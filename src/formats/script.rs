@@ -54,11 +54,17 @@ pub(super) fn or_else(
 /// Whether it has the punctuation of code, though it may not parse.
 pub(super) fn may_be_code(SourceFile { text, .. }: &SourceFile) -> bool {
     let is_code = |line: &&str| {
-        line.ends_with([';', '(', '{', '[', '+', '*', '='])
-            && line.contains(char::is_alphanumeric)
-            && !line.starts_with(['*', '='])
-            || line.starts_with(['"', '}', ')', ']']) && !line.ends_with('"')
-            || line.contains(" -> ") && line.contains('"')
+        let is_unfinished = line.ends_with([';', '(', '{', '[', '=']) && !line.starts_with('=');
+        let has_call = line
+            .match_indices('(')
+            .any(|(at, _)| line[..at].ends_with(char::is_alphabetic) && !line[at..].starts_with("(s)"));
+        let assigns = line.starts_with(char::is_lowercase) && line.split(' ').nth(1) == Some("=");
+        is_unfinished
+            || has_call
+            || assigns
+            || line.starts_with(['}', ')', ']'])
+            || line.ends_with(" +")
+            || line.ends_with(" *") && !line.starts_with('*')
     };
     let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
     [":=", ":>", "print(", "write("].iter().any(|mark| text.contains(mark))

@@ -39,6 +39,11 @@ impl Workspace {
         errors
     }
 
+    /// Whether it was only found in a folder, and is of a kind that may lie there by chance.
+    pub fn is_bystander(&self, unit: super::UnitId) -> bool {
+        self.unit(unit).document.yields_names && self.strictness(Scope::Unit(unit)) == Strictness::Lenient
+    }
+
     /// A note that was only found in a folder gets one line at most, and none for blocks that may not be meant as code.
     fn judge(&mut self, scope: Scope, fault: Diagnostic) -> Option<Diagnostic> {
         // A book shows such a block as it stands.

@@ -7,7 +7,7 @@ pub(super) mod run_together;
 mod weights;
 
 use super::{Document, Reader, csv, markdown};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::printed::interpret::context::{Context, Origin, Title};
 use crate::printed::interpret::{Part, names};
 use crate::printed::notation::{typeable::typeable, words::PAPERWORK};
@@ -45,18 +45,17 @@ fn tables(file: &SourceFile) -> Result<Tables, Diagnostic> {
     if let Some(blocks) = blocks::on_single_lines(&file.text, &lines) {
         return Ok(named(file, blocks.iter().map(|block| part(file, block).0).collect()));
     }
-    let whole = Some(&lines)
-        .filter(|lines| !lines.is_empty())
-        .map(|lines| Column::read(file, &Block::whole(&file.text, lines)));
-    let Some(mut whole) = whole.filter(|whole| lines.len() > 1 || whole.layout == Layout::RunTogether) else {
-        return refusal("it has fewer than two lines", "put each result on a line of its own");
-    };
-    if lines.iter().take(20).filter(|line| file.text[(*line).clone()].contains('\t')).count() * 2
-        > lines.len().min(20)
+    let has_tabs = |line: &&Range<usize>| file.text[(*line).clone()].contains('\t');
+    if lines.len() > 1
+        && lines.iter().take(20).filter(has_tabs).count() * 2 > lines.len().min(20)
         && !blocks::has_keyed_tables(&file.text, &lines)
     {
         return csv::table(file).map(|table| vec![table]);
     }
+    let whole = (!lines.is_empty()).then(|| Column::read(file, &Block::whole(&file.text, &lines)));
+    let Some(mut whole) = whole.filter(|whole| lines.len() > 1 || whole.layout == Layout::RunTogether) else {
+        return refusal("it has fewer than two lines", "put each result on a line of its own");
+    };
     let mut others = Tables::new();
     if whole.layout != Layout::Keyed {
         let blocks = blocks::titled(file, &lines);
@@ -71,7 +70,7 @@ fn tables(file: &SourceFile) -> Result<Tables, Diagnostic> {
         if !blocks.is_empty() || !found.is_empty() {
             return Ok(merged(file, found, &blocks));
         }
-        if let Some(doubt) = blocks::doubt(file, &lines, 3) {
+        if let Some(doubt) = blocks::doubt(file, &lines, 2) {
             whole.grid.warnings.push(doubt);
             let guesses = blocks::guessed(&file.text, &lines);
             others = named(
@@ -104,6 +103,12 @@ fn part(file: &SourceFile, block: &Block) -> (Part, Layout) {
     let Column { mut grid, layout, title, .. } = Column::read(file, block);
     if matches!(layout, Layout::Plain | Layout::Weighted) {
         grid.warnings.extend(blocks::doubt(file, block.rows(), 1));
+    }
+    if layout == Layout::Plain && !block.has_title {
+        let message = "this line is rolled as a result, though the tables below have titles";
+        let warning = Diagnostic::warning(Code::AssumedHeader, message).at(grid.rows[0].span);
+        grid.warnings
+            .push(warning.hint("end it with a colon if it is a title, or else put a title above it"));
     }
     let headings = title.iter().map(|title| Rc::new(Title::new(title))).collect();
     (Part { origin: ORIGIN, ..Part::new(grid, Context { headings, ..Context::default() }) }, layout)
@@ -145,7 +150,11 @@ fn merged(file: &SourceFile, found: Tables, blocks: &[Block]) -> Tables {
         outline.names.retain(|name| !taken.contains(name));
         outline.label = None;
         match &mut tables[inside] {
-            [Some((own, _))] if block.has_title => {
+            [Some((own, _))]
+                if block.has_title
+                    && table.span.start <= own.span.start
+                    && own.span.end <= table.span.end + 1 =>
+            {
                 own.names.splice(
                     0..0,
                     outline.names.into_iter().take(1).filter(|name| taken.insert(name.clone())),

@@ -93,7 +93,7 @@ fn keys(text: &str, die: Option<&Die>) -> Option<(Vec<Word>, Option<Word>)> {
     let is_run = match die {
         Some(_) if keys[keys.len() - 1].last == highest => cuts > 0,
         Some(_) => cuts > 1 && cuts >= lines,
-        None => !is_wrapped && cuts >= lines && keys.len() > if is_marked { 2 } else { 3 },
+        None => !is_wrapped && cuts >= lines && keys.len() > if is_marked || lines == 1 { 2 } else { 3 },
     };
     is_run.then_some((keys, rival))
 }

@@ -52,7 +52,13 @@ pub fn parts(file: &SourceFile, blocks: Vec<Block>) -> Vec<Part> {
             Block::Table { grid, caption } => walker.table(grid, caption),
             Block::List(list) => walker.list(whole_list(list, &mut blocks)),
             Block::Line(line) if has_key(&line) => walker.keyed_lines(keyed_run(line, &mut blocks)),
-            Block::Line(line) => walker.line(line, &mut blocks),
+            Block::Line(line) => match walker.broken_paragraph(&line, &blocks) {
+                Some(list) => {
+                    blocks.drain(..list.items.len() - 1);
+                    walker.list(list);
+                }
+                None => walker.line(line, &mut blocks),
+            },
         }
     }
     walker.parts
@@ -222,6 +228,10 @@ impl Walker<'_> {
         let missed = lists::missed_die(count, is_numbered, &near, place)
             .filter(|_| !is_links && (is_numbered || lists::nearly_fits(count, &near)));
         match (fitted, missed) {
+            // It may as well be a row of buttons under the title of a post.
+            (Some(grid), _) if is_links && !is_numbered => {
+                self.parts.push(Part { is_incidental: true, ..Part::new(grid, context) })
+            }
             (Some(grid), _) => self.add(Part::new(grid, context)),
             (None, Some(die)) => {
                 let message = match numbering::totals(die, count) {
@@ -266,6 +276,30 @@ impl Walker<'_> {
             Some(grid) => self.add(Part::new(grid, context)),
             None => self.prose.extend(lines),
         }
+    }
+
+    /// The lines of a paragraph as a list, if there is one for each roll of the die in the title straight above.
+    fn broken_paragraph(&self, first: &TextLine, later: &VecDeque<Block>) -> Option<List> {
+        const MOST_LINES: usize = 1000;
+        let is_next_row =
+            |block: &&Block| matches!(block, Block::Line(line) if line.is_joined && !has_key(line));
+        if !later.front().is_some_and(|next| is_next_row(&next))
+            || self.place() != Place::UnderTitle
+            || title(first, false).is_some()
+        {
+            return None;
+        }
+        let count = later.iter().take(MOST_LINES).take_while(is_next_row).count();
+        numbering::totals(self.context(None, "").own_die()?, count + 1).filter(|_| count > 1)?;
+        let cell = |block: &Block| if let Block::Line(line) = block { Some(line.cell.clone()) } else { None };
+        let items: Vec<Cell> =
+            [first.cell.clone()].into_iter().chain(later.iter().take(count).filter_map(cell)).collect();
+        Some(List {
+            span: Span::new(first.cell.span.start, items[count].span.end),
+            items,
+            numbers: Vec::new(),
+            is_links: false,
+        })
     }
 
     /// It may be a title with all its rows after it.

@@ -124,6 +124,7 @@ fn rows_may_run_together() {
             ("d6 Smells\n1-2 a 3-5 12 b 6 c", "a=1/3 12 b=1/2 c=1/6"),
             ("1. a; 2. 3 b; 3. c", "a=1/3 3 b=1/3 c=1/3"),
             ("d100 X\n01-50 a 51-75 long\ntale 76-00 c", "a=1/2 long tale=1/4 c=1/4"),
+            ("Smells\n1 a 2 b 3 c", "a=1/3 b=1/3 c=1/3"),
             ("1 a\n2 b\n3 c and 4 d", "a=1/3 b=1/3 c and 4 d=1/3"),
             ("d3 X\n1 a and 2 b\n2 c\n3 d", "a and 2 b=1/3 c=1/3 d=1/3"),
             ("d3 X\n1 a and 2 rats 2 b 3 c", "!two places"),
@@ -156,6 +157,6 @@ fn a_file_of_any_other_name_is_text_unless_it_is_a_script() {
     assert_eq!(run_among(&files, &["roll", "--rolls=1", "coats"]).1, "cape\n");
     assert_eq!(run_among(&files, &["run", "sum.x"]).1, "3\n");
     for broken in ["game", "bad.x"] {
-        assert!(run_among(&files, &["check", "--format=json", broken]).1.contains("syntax"), "{broken}");
+        assert_eq!(run_among(&files, &["check", broken]).0, 1, "{broken}");
     }
 }

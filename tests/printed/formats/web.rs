@@ -26,10 +26,6 @@ fn tables_are_read_as_a_browser_shows_them() {
             "{d6} *a* [[d4]]=1/2 3¹=1/2",
         ),
         (
-            "<table><tr><th>d2<th>X<tr><td>1<td><img alt=a><tr><td>2<td><img src=b.png></table>",
-            "a=1/2 error=1/2",
-        ),
-        (
             "<table><tr><th colspan=2>Hats<tr><th>d2<th>X<tfoot><tr><td>n<td>b<tbody><tr><td>1<td>a<tr><td>2<td>b</table>",
             "a=1/2 b=1/2",
         ),
@@ -38,6 +34,9 @@ fn tables_are_read_as_a_browser_shows_them() {
             "a=3/4 b=1/4",
         ),
     ]);
+    let pictures = "<table><tr><th>d2<th>X<tr><td>1<td><img alt=a><tr><td>2<td><img src=b.png></table>";
+    let (_, shown, told) = run_among(&[("p.html", pictures)], &["roll", "--rolls=1,2", "p.html", "p", "p"]);
+    assert!(shown == "a\n" && told.contains("is a picture"), "{shown}{told}");
     let spans = "<h1>T</h1><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr><td>3<td colspan=2>w</table>";
     let rolled = run_among(&[("p.htm", spans)], &["roll", "--rolls=2,2,3", "p.htm", "t.a", "t.b", "t.b"]);
     assert_eq!(rolled.1, "x\nz\nw\n");
@@ -64,6 +63,8 @@ fn lists_and_numbered_lines_need_a_die() {
         ("<div>d4 Hats<br>1-3. a<br>4. b<br><br>Thanks for reading.</div>", "a=3/4 b=1/4"),
         ("<p>d4 Hats: 1-2 a 3 b 4 c</p>", "a=1/2 b=1/4 c=1/4"),
         ("<h2>d6 Hats</h2><ol><li>a<li>b<li>c</ol>", "!has 3 items"),
+        ("<p><b>d3 Hats</b><br>a<br>b<br>c</p>", "a=1/3 b=1/3 c=1/3"),
+        ("<h1>d2 Hats</h1><ul><li><a href=x>Like</a><li><a href=y>Mail</a></ul>", ""),
         ("<h2>Hats</h2><ul><li>a<li>b</ul>", "none"),
     ]);
 }
@@ -111,7 +112,8 @@ fn pages_in_a_folder_are_quiet_and_take_no_name_from_a_note() {
         (0, "cap\nb\na\n".to_owned(), String::new())
     );
     assert_eq!(run_among(&files, &["check", "--strict", "v"]).0, 0);
-    assert!(!run_among(&files, &["list", "v"]).1.contains("copy"));
+    let (_, listed, told) = run_among(&files, &["list", "v"]);
+    assert!(!listed.contains("copy") && !told.contains("warning"), "{listed}{told}");
     assert!(run_among(&files, &["roll", "v/app.html"]).2.contains("has no table"));
     let names: Vec<String> = (0..21).map(|number| format!("v/site/{number}.html")).collect();
     let mut site: Vec<(&str, &str)> = names.iter().map(|name| (name.as_str(), COIN)).collect();
