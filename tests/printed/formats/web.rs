@@ -38,7 +38,8 @@ fn tables_are_read_as_a_browser_shows_them() {
     let (_, shown, told) = run_among(&[("p.html", pictures)], &["roll", "--rolls=1,2", "p.html", "p", "p"]);
     assert!(shown == "a\n" && told.contains("is a picture"), "{shown}{told}");
     let spans = "<h1>T</h1><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr><td>3<td colspan=2>w</table>";
-    let rolled = run_among(&[("p.htm", spans)], &["roll", "--rolls=2,2,3", "p.htm", "t.a", "t.b", "t.b"]);
+    let rolled =
+        run_among(&[("p.htm", spans)], &["roll", "--rolls=2,2,3", "p.htm", "t().a", "t().b", "t().b"]);
     assert_eq!(rolled.1, "x\nz\nw\n");
 }
 
