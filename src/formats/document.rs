@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Remedy};
 use crate::printed::{Outline, PrintedTable};
 use crate::source::{SourceFile, Span};
 use crate::syntax::ast::Statement;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -38,6 +38,8 @@ pub struct Document {
     /// Why it cannot be run, though its definitions may be of use.
     pub(super) run_fault: Option<Diagnostic>,
     pub(crate) tables: OnceCell<Tables>,
+    /// In place of `tables`, if they can be made one by one.
+    pub(super) deferred: Vec<Deferred>,
     pub(super) page: OnceCell<Rc<Page>>,
     pub(super) later: Option<&'static Later>,
 }
@@ -46,6 +48,24 @@ pub struct Document {
 pub(super) struct Later {
     pub tables: fn(&SourceFile) -> Vec<PrintedTable>,
     pub page: fn(&SourceFile) -> Page,
+}
+
+type Recipe = Box<dyn FnOnce(&SourceFile) -> PrintedTable>;
+
+/// A table that is made when it is first used, as one of the hundreds in a pack may be.
+pub(super) struct Deferred {
+    make: Cell<Option<Recipe>>,
+    made: OnceCell<Rc<PrintedTable>>,
+}
+
+impl Deferred {
+    pub fn new(make: impl FnOnce(&SourceFile) -> PrintedTable + 'static) -> Deferred {
+        Deferred { make: Cell::new(Some(Box::new(make))), made: OnceCell::new() }
+    }
+
+    fn get(&self, file: &SourceFile) -> &Rc<PrintedTable> {
+        self.made.get_or_init(|| Rc::new(self.make.take().expect("it is made only once")(file)))
+    }
 }
 
 pub struct CodeBlock {
@@ -67,6 +87,15 @@ impl Document {
         }
     }
 
+    pub(super) fn of_deferred(outlines: Vec<Outline>, tables: impl Iterator<Item = Deferred>) -> Document {
+        Document { outlines, deferred: tables.collect(), ..Document::default() }
+    }
+
+    /// The one with the outline at `index`.
+    pub fn table(&self, file: &SourceFile, index: usize) -> &Rc<PrintedTable> {
+        self.deferred.get(index).map_or_else(|| &self.tables(file)[index], |table| table.get(file))
+    }
+
     /// In the order of the outlines. Here and below, `file` is what it was read from.
     pub fn tables(&self, file: &SourceFile) -> &Tables {
         self.tables.get_or_init(|| self.glance_at_tables(file))
@@ -76,6 +105,7 @@ impl Document {
     pub fn glance_at_tables(&self, file: &SourceFile) -> Tables {
         match (self.tables.get(), self.later) {
             (None, Some(later)) if !self.outlines.is_empty() => shared((later.tables)(file)),
+            (None, None) => self.deferred.iter().map(|table| table.get(file).clone()).collect(),
             (known, _) => known.cloned().unwrap_or_default(),
         }
     }

@@ -123,7 +123,7 @@ impl Workspace {
     /// Each with its global.
     pub fn tables_of(&self, unit: UnitId) -> Vec<(GlobalId, Rc<PrintedTable>)> {
         let table = |&id: &GlobalId| match self.global(id).origin {
-            Origin::Printed(index) => Some((id, self.unit(unit).tables()[index].clone())),
+            Origin::Printed(index) => Some((id, self.unit(unit).table(index).clone())),
             _ => None,
         };
         self.unit(unit).globals.iter().filter_map(table).collect()

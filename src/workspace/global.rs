@@ -126,7 +126,7 @@ impl Workspace {
     pub fn printed(&self, id: GlobalId) -> Option<&PrintedTable> {
         match self.global(id) {
             Global { scope: Scope::Unit(unit), origin: Origin::Printed(index), .. } => {
-                Some(&*self.unit(*unit).tables()[*index])
+                Some(self.unit(*unit).table(*index))
             }
             _ => None,
         }
@@ -135,6 +135,12 @@ impl Workspace {
     /// Whether it is a list that nothing marks as a table.
     pub fn is_incidental(&self, id: GlobalId) -> bool {
         self.outline(id).is_some_and(|outline| outline.is_incidental)
+    }
+
+    /// Whether a property or a tracker of the same name wins over it.
+    pub(in crate::workspace) fn gives_way(&self, id: GlobalId) -> bool {
+        self.is_incidental(id)
+            || self.global(id).unit().is_some_and(|unit| self.unit(unit).document.yields_names)
     }
 
     pub fn is_section(&self, id: GlobalId) -> bool {

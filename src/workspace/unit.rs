@@ -11,7 +11,7 @@ use crate::code::{GlobalId, Name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::{self, Depth, Document, Page, Tables};
 use crate::lower::{self, Import};
-use crate::printed::{Outline, View};
+use crate::printed::{Outline, PrintedTable, View};
 use crate::source::{SourceFile, Span, slug};
 use crate::syntax::ast::{Expr, Statement};
 use indexmap::IndexSet;
@@ -57,8 +57,8 @@ pub enum TopStatement {
 
 impl Unit {
     /// A note's tables are read in full when one of them is first used.
-    pub(super) fn tables(&self) -> &Tables {
-        self.document.tables(&self.source)
+    pub(super) fn table(&self, index: usize) -> &Rc<PrintedTable> {
+        self.document.table(&self.source, index)
     }
 
     pub fn glance_at_tables(&self) -> Tables {

@@ -21,6 +21,11 @@ struct Reading {
 }
 
 pub fn read(html: &str, span: Span) -> Cell {
+    // Most results are one paragraph of words.
+    let words = html.strip_prefix("<p>").and_then(|rest| rest.strip_suffix("</p>")).unwrap_or(html);
+    if !words.bytes().any(|byte| matches!(byte, b'<' | b'&' | b'[' | 0..b' ')) {
+        return Cell::plain(span, words.trim_matches(' '));
+    }
     let mut reading = Reading::default();
     // How many sections are open, from a secret one inwards. Foundry keeps those out of its chat too.
     let mut secret: usize = 0;

@@ -2,9 +2,9 @@
 
 use super::first_of;
 use crate::diagnostic::{Code, Diagnostic, excerpt};
+use crate::formats::data::tree::Node;
 use crate::printed::table::{Cell, Reference};
 use crate::source::{Span, slug};
-use serde_json::Value;
 
 /// The picture that Foundry gives a table, and so a link to one.
 const TABLE_PICTURE: &str = "icons/svg/d20-grey.svg";
@@ -18,9 +18,9 @@ const OTHER_PACKS: [&str; 22] = [
 ];
 
 /// It is given a name to be sought by only if it may be a table. `own_table` is the name of the one that it is in.
-pub fn reference(result: &Value, name: &str, otherwise: Cell, span: Span, own_table: &str) -> Reference {
+pub fn reference(result: &Node, name: &str, otherwise: Cell, span: Span, own_table: &str) -> Reference {
     let uuid = first_of(result, &["documentUuid", "documentId", "resultId"]);
-    let is_table = leads_to_table(result, &uuid);
+    let is_table = leads_to_table(result, uuid);
     // An item is often named as the table that gives it is.
     let is_sought = is_table.unwrap_or(name != own_table);
     Reference {
@@ -52,7 +52,7 @@ impl Reference {
 }
 
 /// `None` if nothing shows. Before version 13, a link into a compendium names that, and not the kind of document.
-fn leads_to_table(result: &Value, uuid: &str) -> Option<bool> {
+fn leads_to_table(result: &Node, uuid: &str) -> Option<bool> {
     let collection = first_of(result, &["documentCollection", "collection"]);
     let pack = match uuid.split('.').collect::<Vec<&str>>()[..] {
         ["Compendium", _, pack, _] => pack,
@@ -65,7 +65,7 @@ fn leads_to_table(result: &Value, uuid: &str) -> Option<bool> {
     let pack = slug(pack);
     let has =
         |starts: &[&str]| pack.split('-').any(|word| starts.iter().any(|start| word.starts_with(start)));
-    if has(&TABLE_PACKS) || pack.ends_with("tables") || result["img"] == TABLE_PICTURE {
+    if has(&TABLE_PACKS) || pack.ends_with("tables") || result["img"].text() == TABLE_PICTURE {
         return Some(true);
     }
     has(&OTHER_PACKS).then_some(false)

@@ -22,7 +22,7 @@ impl Workspace {
         };
         let unit = if link.note.is_empty() { from } else { self.find_note(from, &link.note)? };
         let (id, index) = self.table_with_id(unit, &link.block)?;
-        let table = self.unit(unit).tables()[index].clone();
+        let table = self.unit(unit).table(index).clone();
         let doubt =
             (link.view == View::AnyCell && table.body().0.len() > 1 && !table.has_row_labels()).then(|| {
                 let warning = Diagnostic::warning(
@@ -67,10 +67,12 @@ impl Workspace {
             globals.filter(|&id| self.outline(id).is_some_and(fits)).collect()
         };
         let name = if reference.name.is_empty() { reference.otherwise.text() } else { &reference.name };
-        for fits in [&has_id as &dyn Fn(&Outline) -> bool, &has_name] {
+        for (fits, is_by_id) in [(&has_id as &dyn Fn(&Outline) -> bool, true), (&has_name, false)] {
             let mut found = fitting(own, fits);
             if found.is_empty() {
-                found.extend(self.current_units().flat_map(|unit| fitting(unit, fits)));
+                let units =
+                    self.current_units().filter(|&unit| is_by_id || !self.unit(unit).document.yields_names);
+                found.extend(units.flat_map(|unit| fitting(unit, fits)));
             }
             match found[..] {
                 [] => {}

@@ -81,9 +81,14 @@ impl Workspace {
         let found = match nearest(Claim::GuestList) {
             // Broken code hides something only in its own file, since elsewhere it may not even be ours.
             _ if let own @ [(_, Claim::Broken)] = &self.own(place.scope, name)[..] => Some(own.into()),
+            // A file that yields its names to others still means its own tables by them.
+            Some(found) if found[0].1 >= Claim::Guest && self.global(found[0].0).scope == place.scope => {
+                Some(found)
+            }
             Some(found)
                 if found[0].1 >= Claim::Section
-                    && ![Scope::Session, self.global(found[0].0).scope].contains(&place.scope)
+                    && (![Scope::Session, self.global(found[0].0).scope].contains(&place.scope)
+                        || self.global(found[0].0).unit().is_some_and(|unit| self.is_bystander(unit)))
                     && in_library.is_some() =>
             {
                 nearest(Claim::List)

@@ -20,7 +20,7 @@ impl Workspace {
         let Scope::Unit(unit) = place.scope else { return others };
         let imports = || place.inner.iter().chain([&**self.imports_of(place.scope)]);
         let wins = |id: GlobalId| {
-            (self.global(id).is_table() && !self.is_incidental(id))
+            (self.global(id).is_table() && !self.gives_way(id))
                 || (self.global(id).unit())
                     .is_none_or(|home| home == unit || imports().any(|imports| self.reaches(imports, home)))
         };

@@ -328,7 +328,7 @@ impl Workspace {
         let (spelt, meanings) = (self.tracker_spelling(place, name, How::Gain), self.meanings(place, name));
         let is_gained =
             self.trackers.typed.contains(&*spelt) || self.is_done_to(&spelt, |how| how == Some(How::Gain));
-        let is_code = |id: &GlobalId| id.library_entry().is_none() && !self.is_incidental(*id);
+        let is_code = |id: &GlobalId| id.library_entry().is_none() && !self.gives_way(*id);
         if name.contains(':') || self.are_values(&meanings) || (meanings.iter().any(is_code) && !is_gained) {
             return None;
         }

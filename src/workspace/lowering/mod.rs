@@ -141,15 +141,17 @@ impl Workspace {
         let (name, span, scope, origin) =
             (global.name.clone(), global.span, global.scope, global.origin.clone());
         let unit = global.unit().map(|unit| self.unit(unit));
-        let (source, tables) = match &origin {
+        let (source, table) = match &origin {
             Origin::Code { source, .. } => (Some(source.clone()), None),
-            _ => unit.map(|unit| (unit.source.clone(), unit.tables().clone())).unzip(),
-        };
-        let mut lowered = self.lower(scope, source.clone(), tables.is_some(), |lowerer| match &origin {
-            Origin::Code { expr, .. } => lowerer.global(&name, span, expr),
             Origin::Printed(index) => {
-                lowerer.printed_global(&name, &tables.clone().unwrap_or_default()[*index])
+                unit.map(|unit| (unit.source.clone(), unit.table(*index).clone())).unzip()
             }
+            _ => (unit.map(|unit| unit.source.clone()), None),
+        };
+        let is_cell = unit.is_some() && !matches!(origin, Origin::Code { .. });
+        let mut lowered = self.lower(scope, source.clone(), is_cell, |lowerer| match &origin {
+            Origin::Code { expr, .. } => lowerer.global(&name, span, expr),
+            Origin::Printed(_) => lowerer.printed_global(&name, table.as_ref().expect("it is in a file")),
             Origin::View(_, table) => lowerer.printed_global(&name, table),
             Origin::Broken(fault) => lowerer.failing_global(&name, span, fault.clone()),
         });

@@ -173,7 +173,7 @@ impl Outer for Surroundings<'_> {
     fn printed(&self, id: GlobalId) -> Option<(Name, Rc<PrintedTable>)> {
         let global = self.workspace.global(Some(id).filter(|id| id.library_entry().is_none())?);
         let Origin::Printed(index) = global.origin else { return None };
-        Some((global.name.clone(), self.workspace.unit(global.unit()?).tables()[index].clone()))
+        Some((global.name.clone(), self.workspace.unit(global.unit()?).table(index).clone()))
     }
 
     fn names_wanted(&mut self, table: GlobalId) -> Rc<[Name]> {

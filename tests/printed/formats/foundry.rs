@@ -45,7 +45,10 @@ fn weights_count_only_with_no_formula_and_drawn_results_are_out() {
     ]);
     assert_eq!(summary(&json!({"name": "T", "formula": "", "results": results})), "a=3/4 b=1/4");
     assert_eq!(summary(&json!({"name": "T", "formula": "1d3", "results": results})), "a=1/2 b=1/2");
-    assert!(summary(&json!({"name": "T", "formula": "1d3", "results": ["abc"]})).contains("only the ids"));
+    assert!(
+        summary(&json!({"name": "T", "formula": "1d3", "results": ["xa9izJan6O5r4yz1"]}))
+            .contains("only the ids")
+    );
 }
 
 #[test]

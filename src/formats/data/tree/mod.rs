@@ -127,7 +127,7 @@ pub fn read(file: &SourceFile) -> Result<Node, Diagnostic> {
     Ok(if documents.len() == 1 { documents.remove(0) } else { list(documents) })
 }
 
-fn has_extension(file: &SourceFile, extension: &str) -> bool {
+pub fn has_extension(file: &SourceFile, extension: &str) -> bool {
     Path::new(&file.name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
