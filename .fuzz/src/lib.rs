@@ -44,7 +44,7 @@ pub fn use_document(name: &str, bytes: &[u8]) {
         let _ = engine.odds(&expression, OddsOptions::default());
         let _ = engine.eval(&format!("data({})", table.name));
         let _ = engine.table_at(name, table.line);
-        let _ = engine.export_foundry(&expression, "exported");
+        let _ = engine.export_foundry_linked(&expression, "exported");
     }
 }
 
@@ -53,6 +53,17 @@ pub fn use_foundry(bytes: &[u8]) {
         if bytes.starts_with(b"{") || bytes.starts_with(b"[") { "input.json" } else { "input.yml" },
         bytes,
     );
+}
+
+/// Each line is a rule, so that the fuzzer need not find JSON first.
+pub fn use_tracery(bytes: &[u8]) {
+    let text =
+        String::from_utf8_lossy(bytes).replace(|letter: char| letter.is_control() && letter != '\n', " ");
+    let quoted = |rule: &str| rule.replace('\\', "\\\\").replace('"', "\\\"");
+    let rules = ["origin", "a", "b"].iter().zip(text.lines());
+    let rules: Vec<String> =
+        rules.map(|(key, rule)| format!("\"{key}\": [\"{}\", \"x\"]", quoted(rule))).collect();
+    use_document("input.json", format!("{{{}}}", rules.join(",")).as_bytes());
 }
 
 /// The library takes a workbook as the text that it becomes, in which this mark starts each sheet.

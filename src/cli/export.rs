@@ -27,6 +27,10 @@ pub struct Arguments {
     #[arg(long)]
     name: Option<String>,
 
+    /// Write one table however long it is, and not linked tables
+    #[arg(long)]
+    flat: bool,
+
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -63,7 +67,14 @@ pub fn main(arguments: Arguments, console: &Console) -> Outcome {
     if name.trim().is_empty() {
         return Err(Failure::usage("the table's name is empty", "give it one, as in `--name Weather`"));
     }
-    let written = engine.export_foundry(expression, name);
+    let written = match arguments.flat {
+        true => engine.export_foundry(expression, name).map(|json| (json, 1)),
+        false => engine.export_foundry_linked(expression, name),
+    };
     console.end_task(&mut engine);
-    Ok(console.write(&written?)?)
+    let (json, tables) = written?;
+    if tables > 1 {
+        console.note(&format!("This is a macro that makes {tables} linked tables. In Foundry, right-click a new macro, choose Import Data, and run it. `--flat` writes one table."));
+    }
+    Ok(console.write(&json)?)
 }

@@ -1,37 +1,97 @@
 //! An expression as a table for another program.
 
-use super::{Engine, Error, Expression, Method, Odds, OddsOptions, Value, View};
-use crate::chance::Source;
+use super::{Engine, Error, ErrorKind, Expression, Method, Odds};
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Fixed, Stretch};
+use crate::eval::explore::EXACT_BUDGET;
+use crate::eval::{Fixed, Machine, Stretch, lines_of};
 use crate::formats::foundry_export::{self, Entry, Html, LARGEST};
 use crate::number::Number;
+use crate::odds;
 
 const MOST_RESULTS: usize = 10_000;
+/// With no more results than this, one table is handier than several.
+const FEW_RESULTS: usize = 100;
+/// Steps for each of the two ways of writing it, so that a refusal is quick.
+const QUICKLY: u64 = 10_000_000;
+
+/// A formula and its results.
+type Written = (String, Vec<Entry>);
 
 impl Engine {
-    /// The JSON of a Foundry VTT roll table that has exactly the odds of `expression`.
+    /// The JSON of a Foundry VTT roll table that has exactly the odds of `expression`. This may take a minute.
     pub fn export_foundry(&mut self, expression: &Expression, name: &str) -> Result<String, Error> {
-        let scratch = Source::seeded(self.seed.as_bytes());
-        let fixed = self.request(|machine| {
-            expression.check_engine(machine)?;
-            let source = std::mem::replace(machine.outside.own_source(), scratch);
-            let fixed = machine.fixed_table(&expression.code);
-            *machine.outside.own_source() = source;
-            fixed
-        })?;
-        let (formula, entries) = match fixed.and_then(as_it_stands) {
-            Some(table) => table,
-            None => {
-                let odds = self.odds(expression, OddsOptions { method: Method::Exact, rows: false })?;
-                if let Some((failure, _)) = odds.failures.first() {
-                    return Err(Error::from_message(failure.clone()));
-                }
-                from_odds(&odds).map_err(|refusal| self.error(refusal))?
-            }
-        };
+        let (formula, entries) = self.one_table(expression, EXACT_BUDGET)?;
         Ok(foundry_export::json(name, &formula, &entries))
     }
+
+    /// The same, but quick. A long table that calls others is written as a macro that makes linked tables, and then their
+    /// number is more than one.
+    pub fn export_foundry_linked(
+        &mut self,
+        expression: &Expression,
+        name: &str,
+    ) -> Result<(String, usize), Error> {
+        let single = match self.one_table(expression, QUICKLY) {
+            Err(error) if error.kind() != ErrorKind::Script => return Err(error),
+            single => single,
+        };
+        let length = single.as_ref().map_or(MOST_RESULTS + 1, |(_, entries)| entries.len());
+        let link = |machine: &mut Machine| {
+            machine.within_budget(QUICKLY, |machine| machine.linked_tables(&expression.code))
+        };
+        let linked = if length > FEW_RESULTS && expression.book.is_none() {
+            self.unseen(link).ok().flatten().flatten()
+        } else {
+            None
+        };
+        let count = linked.as_ref().map_or(0, Vec::len);
+        let named = |(index, (own, fixed)): (usize, (String, Fixed))| {
+            let (formula, entries) = as_it_stands(fixed)?;
+            Some((
+                if index + 1 == count { name.to_owned() } else { format!("{name}: {own}") },
+                formula,
+                entries,
+            ))
+        };
+        let tables: Option<Vec<(String, String, Vec<Entry>)>> =
+            linked.and_then(|linked| linked.into_iter().enumerate().map(named).collect());
+        match tables
+            .filter(|tables| count > 1 && tables.iter().map(|table| table.2.len()).sum::<usize>() < length)
+        {
+            Some(tables) => Ok((foundry_export::linked_json(tables), count)),
+            None => single.map(|(formula, entries)| (foundry_export::json(name, &formula, &entries), 1)),
+        }
+    }
+
+    fn one_table(&mut self, expression: &Expression, budget: u64) -> Result<Written, Error> {
+        let fixed = self.unseen(|machine| {
+            expression.check_engine(machine).and_then(|()| machine.fixed_table(&expression.code))
+        })?;
+        if let Some(table) = fixed.filter(|_| expression.book.is_none()).and_then(as_it_stands) {
+            return Ok(table);
+        }
+        let count = |machine: &mut Machine| {
+            odds::report(
+                machine,
+                &mut |machine| expression.evaluate(machine),
+                Method::Exact,
+                false,
+                expression.span(),
+            )
+        };
+        let report = self.unseen(|machine| machine.within_budget(budget, count))?;
+        let odds =
+            self.publish(report.ok_or_else(|| self.error(refusal("it has too many results to count")))?);
+        match odds.failures.first() {
+            Some((failure, _)) => Err(Error::from_message(failure.clone())),
+            None => from_odds(&odds).map_err(|refusal| self.error(refusal)),
+        }
+    }
+}
+
+fn refusal(why: &str) -> Diagnostic {
+    Diagnostic::error(format!("this cannot be made into one table: {why}"))
+        .hint("export its parts as separate tables")
 }
 
 fn safe(number: &Number) -> Option<i64> {
@@ -39,30 +99,42 @@ fn safe(number: &Number) -> Option<i64> {
 }
 
 /// A result for each run of totals that has one row. It reaches up to the next, over any that cannot come up.
-fn as_it_stands(Fixed { dice, totals, rows }: Fixed) -> Option<(String, Vec<Entry>)> {
-    let mut entries: Vec<Entry> = Vec::new();
-    for run in totals.chunk_by(|left, right| left.2 == right.2) {
-        let range = [safe(&run[0].0)?, safe(&run[run.len() - 1].0)?];
+fn as_it_stands(Fixed { dice, totals, rows }: Fixed) -> Option<Written> {
+    let (mut entries, mut runs) = (Vec::new(), totals.chunk_by(|left, right| left.2 == right.2).peekable());
+    while let Some(run) = runs.next() {
+        let last = runs.peek().map_or(safe(&run[run.len() - 1].0), |next| Some(safe(&next[0].0)? - 1))?;
         let ways = run.iter().map(|(_, ways, _)| ways).sum::<dashu_int::UBig>();
+        entries.extend(results(rows[run[0].2].as_ref()?, [safe(&run[0].0)?, last], safe(&ways.into())?)?);
+    }
+    let formula = dice.map_or(totals.last().map(|(sides, ..)| format!("1d{sides}")), |dice| {
+        foundry_export::formula_of(&dice)
+    })?;
+    (entries.len() <= MOST_RESULTS).then_some((formula, entries))
+}
+
+/// Foundry gives every result of a range, in order, so each link is one, and so is what stands between them.
+fn results(row: &[Stretch], range: [i64; 2], weight: i64) -> Option<Vec<Entry>> {
+    let is_link = |stretch: &Stretch| matches!(stretch, Stretch::Other(_));
+    let (mut entries, has_links) = (Vec::new(), row.iter().any(is_link));
+    for run in row.chunk_by(|left, right| !is_link(left) && !is_link(right)) {
         let mut html = Html::default();
-        for stretch in rows[run[0].2].as_ref()? {
+        for stretch in run {
             match stretch {
                 Stretch::Text(text) => html.push_text(text),
                 Stretch::Dice(dice) => html.push_roll(dice)?,
+                Stretch::Other(table) => entries.push(Entry::link(range, weight, *table)),
             }
         }
-        entries.last_mut().into_iter().for_each(|last| last.range[1] = range[0] - 1);
-        entries.push(Entry::new(range, safe(&ways.into())?, html));
+        entries.extend(
+            if has_links { html.trimmed() } else { Some(html) }.map(|html| Entry::new(range, weight, html)),
+        );
     }
-    Some((foundry_export::formula_of(&dice)?, entries)).filter(|(_, entries)| entries.len() <= MOST_RESULTS)
+    entries.extend(entries.is_empty().then(|| Entry::new(range, weight, Html::default())));
+    Some(entries)
 }
 
 /// One die with as many sides as the least common denominator.
-fn from_odds(odds: &Odds) -> Result<(String, Vec<Entry>), Diagnostic> {
-    let refusal = |why: &str| {
-        Diagnostic::error(format!("this cannot be made into one table: {why}"))
-            .hint("export its parts as separate tables")
-    };
+fn from_odds(odds: &Odds) -> Result<Written, Diagnostic> {
     if odds.lower_bounds || !odds.remainder.0.is_zero() {
         return Err(refusal("its results never end"));
     }
@@ -79,19 +151,9 @@ fn from_odds(odds: &Odds) -> Result<(String, Vec<Entry>), Diagnostic> {
     for chance in odds.outcomes.iter().filter(|chance| !chance.probability.0.is_zero()) {
         let weight = safe(&chance.probability.0.mul(&sides)?).ok_or_else(too_fine)?;
         let mut html = Html::default();
-        html.push_text(&text_of(&chance.value));
+        html.push_text(&lines_of(&chance.value.0));
         entries.push(Entry::new([used + 1, used + weight], weight, html));
         used += weight;
     }
     Ok((format!("1d{sides}"), entries))
-}
-
-/// A record has a line for each field.
-fn text_of(value: &Value) -> String {
-    match value.view() {
-        View::Record(fields) if !fields.is_empty() => {
-            fields.iter().map(|(name, value)| format!("{name}: {value}")).collect::<Vec<String>>().join("\n")
-        }
-        _ => value.to_string(),
-    }
 }

@@ -33,6 +33,7 @@ pub use stop::{Fault, Outcome, Reason, Stop};
 pub use story::{Change, Ending, Passage, Run, runs_of, status_of};
 pub use stream::{endless, known_length};
 pub use table::fixed::{Fixed, Stretch};
+pub use table::linked::lines_of;
 pub use table::weights::Weights;
 pub use trackers::{Changed, Trackers, Visit};
 

@@ -93,6 +93,8 @@ struct Learnt {
 
 #[derive(Default)]
 pub struct Explorer {
+    /// It has rolled dice that were made before it began, or in a global.
+    has_rolled_outer_dice: bool,
     learnt: Learnt,
     /// The whole expression, then each call being worked out.
     levels: Vec<Level>,
@@ -178,6 +180,20 @@ impl Machine<'_> {
     /// The same, for someone who will be told the remainder, however large it is.
     pub fn explore_for_report(&mut self, run: Run<'_>) -> Outcome<Explored> {
         self.explore_as(run, true)
+    }
+
+    /// The same, unless it changes a tracker or reads a name that is rolled, which ties it to whatever else does.
+    pub fn explore_alone(&mut self, run: Run<'_>) -> Outcome<Option<Explored>> {
+        let mut is_tied = false;
+        let found = self.explore(&mut |machine| {
+            let value = run(machine);
+            let explorer = machine.explorer();
+            is_tied |= explorer.has_rolled_outer_dice
+                || !explorer.learnt.random.is_empty()
+                || !machine.trackers.is_empty();
+            value
+        })?;
+        Ok((!is_tied).then_some(found))
     }
 
     fn explore_as(&mut self, run: Run<'_>, may_be_rough: bool) -> Outcome<Explored> {

@@ -2,6 +2,7 @@
 
 pub mod deal;
 pub mod fixed;
+pub mod linked;
 pub mod lookup;
 pub mod retry;
 pub mod rows;

@@ -114,3 +114,69 @@ fn an_exported_table_reads_back_with_the_same_odds() {
         assert!(table["results"].as_array().unwrap().windows(2).all(follows), "{json}");
     }
 }
+
+const WORDS: &str =
+    "table beast :> <<wolf boar hare crow toad>>; table mood :> (1..7); table place :> (11..16);
+table pair :> ((2) : \"{beast} {mood}\" (1) : \"{d3} {plural(beast)}\");";
+
+fn linked(script: &str, entry: &str) -> Result<(String, usize), String> {
+    let mut document = Document::file("t.tbl", format!("{WORDS}\n{script}"));
+    let expression = document.0.prepare(entry).unwrap().unwrap();
+    document.0.export_foundry_linked(&expression, "Out").map_err(|error| error.to_string())
+}
+
+/// Foundry puts each piece on a line of its own.
+fn without_spaces(odds: BTreeMap<String, String>) -> BTreeMap<String, String> {
+    odds.into_iter().map(|(text, chance)| (text.replace(char::is_whitespace, ""), chance)).collect()
+}
+
+#[test]
+fn linked_tables_read_back_with_the_same_odds() {
+    for (script, entry, is_linked) in [
+        ("table t :> <\"{pair} at {place}.\", \"nobody\">", "t", true),
+        (
+            "table t(hour) on d6 + hour :> ((..3) : \"{2d2} <b> {pair}, {place}\" (4..) : pair())",
+            "t(1)",
+            true,
+        ),
+        ("t() :> \"who: {pair}\\nat: {place}\"", "t", true),
+        ("table t :> <\"({pair}) {place}{beast}\">", "t", true),
+        ("table t :> <\"{beast} {mood}\">", "t", false),
+        // Each of these ties one piece to another.
+        ("table t :> <\"{b := beast}{b} {pair} {b}\">", "t", false),
+        ("b := beast(); table t :> <\"{b} {pair} {b}\">", "t", false),
+        ("n := d4; table u :> <n>; table t :> <\"{n} {pair} {u}\">", "t", false),
+        ("table t(n = d4) :> <\"{n} {pair} {n}\">", "t", false),
+        ("n := 0; table u :> <\"x{n += 1}\", \"y\">; table t :> <\"{u} {pair} {place} {n}\">", "t", false),
+    ] {
+        let (json, tables) = linked(script, entry).unwrap();
+        assert_eq!(tables > 1, is_linked, "{script}");
+        let expected = odds(&mut Document::file("t.tbl", format!("{WORDS}\n{script}")), entry);
+        let found = odds(&mut Document::file("all.json", &json), "out");
+        assert_eq!(without_spaces(found), without_spaces(expected), "{script}\n{json}");
+    }
+}
+
+#[test]
+fn a_macro_holds_every_table_that_is_linked_to() {
+    let (json, count) = linked("table t :> <\"{pair} {pair} {pair} {place}\">", "t").unwrap();
+    let whole: Value = serde_json::from_str(&json).unwrap();
+    let tables = whole["flags"]["tablescript"]["tables"].as_array().unwrap();
+    assert!(whole["type"] == "script" && tables.len() == count && tables[0]["name"] == "Out");
+    let links: Vec<&Value> =
+        tables[0]["results"].as_array().unwrap().iter().map(|result| &result["documentId"]).collect();
+    assert_eq!(links.len(), 4);
+    for link in links {
+        assert!(link.as_str().unwrap().len() == 16 && tables.iter().any(|table| table["_id"] == *link));
+    }
+}
+
+#[test]
+fn what_cannot_be_linked_or_listed_is_refused() {
+    for script in [
+        "table t :> <\"{pair}\", \"{t} {t}\">",
+        "table t :> <\"{b := beast}{b} {pair} {pair} {pair} {pair} {b}\">",
+    ] {
+        assert!(linked(script, "t").unwrap_err().contains("cannot be made into one table"), "{script}");
+    }
+}

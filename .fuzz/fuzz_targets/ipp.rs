@@ -1,0 +1,4 @@
+//! Inspiration Pad Pro, through to rolls and odds.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tablescript_fuzz::use_document("input.ipt", bytes));
