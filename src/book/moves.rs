@@ -89,7 +89,7 @@ impl Book {
             let step = match next {
                 Next::Enter(section) => {
                     self.sections[section].count(&mut unasked)?;
-                    self.enter(machine, section)?
+                    self.visit(machine, section, true)?
                 }
                 Next::Take(way) => self.take(machine, way)?,
                 Next::Choose(offers) if machine.is_trial() => {

@@ -102,12 +102,18 @@ impl Book {
     }
 
     pub(super) fn enter(&self, machine: &mut Machine, index: usize) -> Outcome<Step> {
+        self.visit(machine, index, false)
+    }
+
+    /// A move is over when none of its links applies.
+    pub(super) fn visit(&self, machine: &mut Machine, index: usize, is_move: bool) -> Outcome<Step> {
         let section = &self.sections[index];
         let (text, Visit { offers, changes, diverted, .. }) =
             self.run(machine, &section.code, Some(index))?;
         let next = match offers[..] {
             _ if let Some(elsewhere) = diverted => Next::Enter(elsewhere),
             _ if section.ending.is_some() => Next::End(index),
+            [] if is_move => Next::End(index),
             [] => {
                 let error =
                     Diagnostic::error(format!("every way on from `{}` is hidden", excerpt(&section.title)))

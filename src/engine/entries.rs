@@ -90,7 +90,15 @@ impl Iterator for Batch<'_> {
 
     fn next(&mut self) -> Option<Result<Value, Error>> {
         self.machine.roll_globals_afresh(self.keeps_entry_values);
-        Some(shown(&mut self.machine, self.expression.span(), |machine| self.expression.evaluate(machine)))
+        let (expression, span) = (&self.expression, self.expression.span());
+        Some(shown(&mut self.machine, span, |machine| match expression.code.body {
+            Body::Node(Node::Change(_)) => {
+                let error =
+                    Diagnostic::error("this only changes a tracker, and each of several rolls starts afresh");
+                Err(error.at(span).hint("make the whole change in one entry, as in `chaos += 3`").into())
+            }
+            _ => expression.evaluate(machine),
+        }))
     }
 }
 

@@ -178,7 +178,7 @@ impl Lowerer<'_> {
     fn value_or_zero(&mut self, name: &str, table: Span) -> Node {
         match self.outer.find(name, Span::NONE, Role::Default, &Vec::new) {
             Ok(found) => Node::Added(name.into(), Box::new(self.use_global(found, table).node)),
-            Err(error) if error.code == Code::UnknownName => Node::Int(0),
+            Err(error) if error.code == Code::UnknownName => Node::Added(name.into(), Box::new(Node::Int(0))),
             Err(error) => Node::Fail(error.at(table)),
         }
     }

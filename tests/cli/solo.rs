@@ -216,3 +216,25 @@ fn a_note_cannot_hide_or_break_the_campaign() {
     folder.pipe("stress += 1", REPL).complains(0, &[]);
     assert_eq!(now(&folder, "stress"), "2");
 }
+
+#[test]
+fn a_move_ends_where_none_of_its_links_applies() {
+    let page = "## Strike\n\n{if d6 > 3} A hit.\n\n{else} A miss. [[#Price]]\n\n## Price\n\nIt hurts. {stress += 1}\n";
+    let folder = sheet().with("m.md", page);
+    folder.pipe("Strike\nStrike", "repl n.md m.md --campaign c.md --rolls=6,1").complains(0, &[]);
+    assert_eq!(log(&folder), ["*Strike*: A hit.", "*Strike*: A miss. It hurts. (stress 0 → 1)"]);
+    folder.run("check --strict n.md m.md").complains(0, &[]);
+}
+
+#[test]
+fn a_header_says_so_when_its_name_has_no_value() {
+    let folder = sheet().with("n.md", &SHEET.replace("grit: 2\n", ""));
+    folder.pipe("climb", &format!("{REPL} --rolls=6,6")).complains(0, &[]);
+    assert_eq!(log(&folder), ["*climb*: Up you go. (+0 for grit)"]);
+}
+
+#[test]
+fn a_change_leaves_no_space_and_is_no_batch() {
+    sheet().run("roll n.md '\"[{climb}]\"' --rolls=1,1").prints("[You slip.]\n");
+    sheet().run("roll n.md 'stress += 1' -n 2").complains(1, &["starts afresh"]);
+}

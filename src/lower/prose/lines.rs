@@ -164,7 +164,30 @@ fn close_up(words: &mut Vec<Word>) {
         closed.push(word);
     }
     closed.extend((!text.is_empty()).then(|| Word::Text(text.into())));
+    trim_line_ends(&mut closed);
     *words = closed;
+}
+
+/// Takes away the space before holes that print nothing and end their line.
+fn trim_line_ends(words: &mut [Word]) {
+    let (mut is_at_end, mut has_hole) = (true, false);
+    for (index, word) in words.iter_mut().enumerate().rev() {
+        match word {
+            Word::Definition { .. } => has_hole = true,
+            Word::Text(text) => {
+                let starts_line = text.starts_with('\n');
+                // A margin must keep its space.
+                let last_line = text.rsplit('\n').next().unwrap_or_default();
+                let is_margin =
+                    (index == 0 || text.contains('\n')) && margin_length(last_line) == last_line.len();
+                if is_at_end && has_hole && !is_margin {
+                    *text = text.trim_end_matches([' ', '\u{a0}']).into();
+                }
+                (is_at_end, has_hole) = (starts_line, false);
+            }
+            _ => (is_at_end, has_hole) = (false, false),
+        }
+    }
 }
 
 fn into_lines(words: Vec<Word>) -> Vec<ProseLine> {

@@ -11,12 +11,14 @@ use crate::workspace::{Origin, Scope, UnitId, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::{Rc, Weak};
 
+type Mention = (UnitId, Weak<SourceFile>, Option<How>);
+
 #[derive(Default)]
 pub struct Trackers {
     /// Most rolls never ask, so a file is not searched until one does.
     pub unsearched: Vec<UnitId>,
     /// The files that change each name or, with no `How`, have it as a property.
-    places: FxHashMap<Name, Vec<(UnitId, Weak<SourceFile>, Option<How>)>>,
+    places: FxHashMap<Name, Vec<Mention>>,
     /// Those that entries have changed.
     typed: FxHashSet<Name>,
     things: FxHashMap<Name, GlobalId>,

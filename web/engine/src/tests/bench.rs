@@ -181,3 +181,11 @@ fn a_shared_page_finds_its_tables_by_identity() {
     let lines = shared.ask(json!({ "op": "roll", "subject": subject, "seed": "1" }))["lines"].clone();
     assert!([plain("a cooper"), plain("a nun")].contains(&lines), "{lines}");
 }
+
+#[test]
+fn a_turn_says_what_it_changed() {
+    let mut session = Session::with(&[("a.md", "---\nchaos: 5\n---\n")]);
+    let change =
+        json!({ "do": "roll", "subject": { "entry": "chaos += 1", "identity": null, "arguments": [] } });
+    assert_eq!(turn(&mut session, change, &json!(""))["note"], "chaos 5 → 6");
+}
