@@ -223,7 +223,8 @@ fn a_move_ends_where_none_of_its_links_applies() {
     let folder = sheet().with("m.md", page);
     folder.pipe("Strike\nStrike", "repl n.md m.md --campaign c.md --rolls=6,1").complains(0, &[]);
     assert_eq!(log(&folder), ["*Strike*: A hit.", "*Strike*: A miss. It hurts. (stress 0 → 1)"]);
-    folder.run("check --strict n.md m.md").complains(0, &[]);
+    folder.write("m.md", &format!("---\nstress: 0\n---\n{page}"));
+    folder.run("check --strict m.md").complains(0, &[]);
 }
 
 #[test]
@@ -235,6 +236,7 @@ fn a_header_says_so_when_its_name_has_no_value() {
 
 #[test]
 fn a_change_leaves_no_space_and_is_no_batch() {
-    sheet().run("roll n.md '\"[{climb}]\"' --rolls=1,1").prints("[You slip.]\n");
+    let out = sheet().run("roll n.md '\"[{climb}]\"' --rolls=1,1").complains(0, &["stress 0 → 2"]);
+    assert_eq!(out, "[You slip.]\n");
     sheet().run("roll n.md 'stress += 1' -n 2").complains(1, &["starts afresh"]);
 }

@@ -93,8 +93,6 @@ struct Learnt {
 
 #[derive(Default)]
 pub struct Explorer {
-    /// It has rolled dice that were made before it began, or in a global.
-    has_rolled_outer_dice: bool,
     learnt: Learnt,
     /// The whole expression, then each call being worked out.
     levels: Vec<Level>,
@@ -182,14 +180,14 @@ impl Machine<'_> {
         self.explore_as(run, true)
     }
 
-    /// The same, unless it changes a tracker or reads a name that is rolled, which ties it to whatever else does.
+    /// The same, unless it changes a tracker or settles a name, dice or a stream, which ties it to whatever else does.
     pub fn explore_alone(&mut self, run: Run<'_>) -> Outcome<Option<Explored>> {
         let mut is_tied = false;
         let found = self.explore(&mut |machine| {
             let value = run(machine);
-            let explorer = machine.explorer();
-            is_tied |= explorer.has_rolled_outer_dice
-                || !explorer.learnt.random.is_empty()
+            let has_settled_any = machine.journal.as_ref().is_some_and(|journal| !journal.is_empty());
+            is_tied |= has_settled_any
+                || !machine.explorer().learnt.random.is_empty()
                 || !machine.trackers.is_empty();
             value
         })?;

@@ -311,10 +311,6 @@ impl Machine<'_> {
 
     /// Stops a reused call from rolling its caller's dice.
     pub fn check_own_dice(&mut self, dice: &Rc<DiceValue>) -> Outcome<()> {
-        if let Some(explorer) = &mut self.explorer {
-            explorer.has_rolled_outer_dice |=
-                explorer.levels.first().is_some_and(|level| dice.epoch < level.epoch);
-        }
         match self
             .explorer
             .as_mut()
