@@ -196,8 +196,8 @@ impl Translator<'_> {
             "selectOne" if is_value => return self.field(owner, "evaluateItem", source),
             // The name makes it a part that can be rerolled.
             "selectOne" if let Some(list) = known.and_then(|id| self.names[id].clone()) => {
-                let picking = helper("picking", &[&self.any(owner)]);
-                return Ok(Value::Any(format!("({list} := {picking}; {})", recall(PICKED, "()"))));
+                let picking = code::part(&list, &helper("picking", &[&self.any(owner)]));
+                return Ok(Value::Any(format!("(_label := {picking}; {})", recall(PICKED, "()"))));
             }
             "evaluateItem" if known.is_some() => {
                 return Ok(Value::Any(helper("value", &[&self.text(owner, source)])));
@@ -280,7 +280,8 @@ impl Translator<'_> {
             let (left, right) = (self.number(left), self.number(right));
             return Value::Number(match operator {
                 "%" => helper("remainder", &[&left, &right]),
-                _ => format!("({left} {operator} {right})"),
+                // As a call, it has a place for its errors.
+                _ => format!("((_x, _y) :> (_x {operator} _y))({left}, {right})"),
             });
         }
         let (left, right) = (self.any(left), self.any(right));

@@ -4,10 +4,14 @@ use super::outline::{Kind, Node, Outline, ROOT, is_name, is_name_letter, without
 use super::template::{self, Habits, Part};
 use crate::source::SourceFile;
 
+/// No other kind of text has these.
+const OWN_WORDS: [&str; 7] =
+    ["{import:", "$output", "$meta", ".selectOne", ".selectMany(", ".selectUnique(", ".joinItems("];
+
 /// An outline has the same shape, so there must also be something that only a generator would say.
 pub fn is_perchance(file: &SourceFile) -> bool {
     let text = &file.text;
-    if !text.contains(['[', '{', '^']) && !text.contains("output") {
+    if !text.contains(['[', '{', '^']) && !text.contains("output") && !text.contains("$meta") {
         return false;
     }
     let outline = Outline::read(file);
@@ -16,13 +20,17 @@ pub fn is_perchance(file: &SourceFile) -> bool {
     let fits =
         |node: &&&Node| is_name(node.name) && (has_lines_under(node) || !matches!(node.kind, Kind::Item(_)));
     let strays = tops.len() - tops.iter().filter(fits).count();
-    if tops.is_empty() || strays * 4 > tops.len() || outline.nodes[ROOT].fault.is_some() {
+    let lines = || text.lines().map(without_comment);
+    let has_own_words = lines().any(|line| OWN_WORDS.iter().any(|word| line.contains(word)));
+    if tops.is_empty()
+        || strays * if has_own_words { 2 } else { 4 } > tops.len()
+        || outline.nodes[ROOT].fault.is_some()
+    {
         return false;
     }
-    let mut lines = text.lines().map(without_comment);
-    if outline.output(ROOT).is_some()
-        || lines.any(|line| line.contains("{import:") || names_a_list(line, &outline))
-    {
+    let has_items = tops.iter().any(|node| !node.items.is_empty());
+    let has_function = tops.iter().any(|node| matches!(node.kind, Kind::Function));
+    if has_own_words || (has_function && has_items) || lines().any(|line| names_a_list(line, &outline)) {
         return true;
     }
     // Choices and weights are written alike in our own text files, so nothing there may be ours alone.
@@ -40,7 +48,7 @@ pub fn is_perchance(file: &SourceFile) -> bool {
             _ => return false,
         }
     }
-    has_sign && strays == 0 && tops.iter().any(|node| !node.items.is_empty())
+    has_sign && strays == 0 && has_items
 }
 
 fn is_curly(part: &Part) -> bool {

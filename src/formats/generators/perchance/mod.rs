@@ -42,7 +42,8 @@ fn read(file: &SourceFile, _: Depth) -> Document {
         let hint = "put a name on a line, and indent its items under it; JavaScript functions are not run";
         return Document { is_stranger: true, ..refused(fault.hint(hint)) };
     }
-    lists::document(lists, None)
+    let default_table = lists.iter().position(|list| list.name == "output");
+    Document { default_table, ..lists::document(lists, None) }
 }
 
 type Reading<T> = Result<T, Fault>;

@@ -225,7 +225,8 @@ impl Translator<'_> {
                 let rows = options.iter().map(|(parts, weight)| {
                     Ok(format!("({}) : ({})", self.weight(weight)?, self.words(parts, has_marks)?))
                 });
-                format!("(table ({}))", rows.collect::<Reading<Vec<String>>>()?.join(" "))
+                let rows = rows.collect::<Reading<Vec<String>>>()?.join(" ");
+                code::part("choice", &format!("(table ({rows}))"))
             }
         })
     }

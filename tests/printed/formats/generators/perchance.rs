@@ -152,6 +152,7 @@ fn what_cannot_be_carried_over_is_named_at_its_line() {
         ("[pet.selectUnique(3)]", "run out"),
         ("[mood] {d6}", "`{d6}` is not a choice"),
         ("[pet", "no partner"),
+        ("[n = 1 / 0, n]", "zero"),
         ("coin{s}", "`{s}` a number"),
         ("<button>go</button>", "`<button>`"),
         ("x^[Math.PI]", "is JavaScript"),
@@ -205,4 +206,12 @@ fn other_indented_text_is_left_to_its_own_reader() {
     );
     let (_, printed, _) = run_among(&[("t.txt", "pet := <1>;\nprint(\n  pet[1]);\n")], &["run", "t.txt"]);
     assert_eq!(printed, "1\n");
+}
+
+#[test]
+fn output_is_rolled_when_the_file_is_named_alone_whatever_its_extension() {
+    for name in ["t.txt", "t.perchance", "t.pjs"] {
+        let (_, printed, _) = run_among(&[(name, "pet\n  cat\noutput\n  {A} [pet]\n")], &["roll", name]);
+        assert_eq!(printed, "A cat\n", "{name}");
+    }
 }
