@@ -94,7 +94,8 @@ impl Workspace {
                 nearest(Claim::List)
             }
             Some(found) if found[0].1 == Claim::Header || found[0].1 >= Claim::Section => {
-                nearest(Claim::Table).or(Some(found).filter(|_| !yields_to_library))
+                let is_asked_for = found[0].1 == Claim::Guest && place.scope == Scope::Session;
+                nearest(Claim::Table).or(Some(found).filter(|_| is_asked_for || !yields_to_library))
             }
             None if in_library.is_none() => nearest(Claim::Broken),
             found => found,

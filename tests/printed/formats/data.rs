@@ -90,6 +90,12 @@ fn a_table_inside_a_record_has_the_records_name() {
 }
 
 #[test]
+fn a_named_files_table_wins_over_the_library() {
+    let files = [("t.json", r#"{"last": ["Orr", "Orr"]}"#)];
+    assert_eq!(run_among(&files, &["roll", "t.json", "length(times(2, last))"]).1, "2\n");
+}
+
+#[test]
 fn a_row_may_roll_further() {
     let text = r#"{"first": ["{{ Last_Name }} has {2d1} <b>cats</b> {0}"], "Last_Name": ["Orr"], "lost": ["{{nobody}}"],
         "deep": {"1-4": {"1-2": "inner"}}}"#;
@@ -140,6 +146,7 @@ fn a_folder_keeps_its_meaning_beside_data() {
         ("v/tsconfig.base.json", r#"{"lib": ["dom", "esnext"]}"#),
         ("v/ci.yml", "on: [push, fork]\njobs: {}\n"),
         ("v/goblin.json", r#"{"_id": "g", "system": {"languages": ["one", "two"]}}"#),
+        ("v/language.json", r#"{"brackets": [["(", ")"], ["[", "]"]], "paths": ["a.js", "src/*"]}"#),
         ("v/broken.json", "{\"a\": ["),
     ];
     let roll = |name: &str| run_among(&files, &["roll", "v/", name]);

@@ -34,6 +34,7 @@ pub fn read(file: &SourceFile, root: &Node) -> Option<Document> {
         trail: Vec::new(),
         found: Vec::new(),
         loose: 0,
+        is_in_record: false,
     };
     finder.visit(root, "", None);
     if let Some(extra) = finder.found.get(MAX_TABLES) {
@@ -81,6 +82,7 @@ struct Finder<'n> {
     found: Vec<Found>,
     /// How many values are in no table.
     loose: usize,
+    is_in_record: bool,
 }
 
 impl<'n> Finder<'n> {
@@ -125,13 +127,10 @@ impl<'n> Finder<'n> {
 
     /// A record that is a row, such as a spell, may have a table with rolls in it. Its other lists are only its fields.
     fn visit_records(&mut self, rows: &'n Node, shape: Shape) {
-        let (first, loose) = (self.found.len(), self.loose);
+        let (loose, was_in_record) = (self.loose, std::mem::replace(&mut self.is_in_record, true));
         let records = rows.items().iter().filter(|row| shape == Shape::Bare && row.is_map());
         records.for_each(|record| self.visit(record, "", None));
-        let mut inner = self.found.split_off(first);
-        inner.retain(|found| matches!(found.rows.shape, Shape::Keyed | Shape::Marked));
-        self.found.extend(inner);
-        self.loose = loose;
+        (self.loose, self.is_in_record) = (loose, was_in_record);
     }
 
     fn add<'i>(
@@ -141,6 +140,9 @@ impl<'n> Finder<'n> {
         above: Option<&Die>,
         is_marked: bool,
     ) {
+        if self.is_in_record && !matches!(rows.shape, Shape::Keyed | Shape::Marked) {
+            return;
+        }
         let titles = self.trail.iter().rev().take(MAX_HEADINGS);
         let mut headings: Vec<Rc<Title>> =
             titles.map(|(text, title)| title.get_or_init(|| Rc::new(Title::new(text))).clone()).collect();

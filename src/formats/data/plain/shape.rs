@@ -114,13 +114,18 @@ fn holds_tables(item: &Node) -> bool {
     inner.any(|entry| is_spare || is_named(entry) || has_rows(&entry.node))
 }
 
-/// A path, a pattern, a package or an option.
+/// A path, a pattern, a package, an option or a bracket.
 fn is_address(text: &str) -> bool {
     let has_extension = || {
         text.rsplit_once('.').is_some_and(|(_, end)| {
             end.len() > 1 && end.starts_with(|first: char| first.is_ascii_lowercase())
         })
     };
+    let is_signs = !text.is_empty() && text.bytes().all(|byte| b"()[]{}<>\"'`/*".contains(&byte));
     !text.contains(' ')
-        && (text.starts_with(['/', '@']) || text.starts_with("--") || text.contains("/*") || has_extension())
+        && (is_signs
+            || text.starts_with(['/', '@'])
+            || text.starts_with("--")
+            || text.contains("/*")
+            || has_extension())
 }
