@@ -10,7 +10,7 @@ mod written;
 
 use crate::book::{Book, Likeness};
 use crate::code::GlobalId;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 use crate::workspace::{Global, Origin, Scope, Strictness, Target, TopStatement, UnitId, Watch, Workspace};
 use std::path::PathBuf;
@@ -116,6 +116,13 @@ fn check_unit(workspace: &mut Workspace, id: UnitId, is_in_book: bool, found: &m
         }
     } else {
         prose::check(workspace, id);
+    }
+    for &hidden in &globals {
+        if workspace.is_hidden(hidden) {
+            found.extend(
+                workspace.lower_afresh(hidden).into_iter().filter(|fault| fault.code == Code::UnknownName),
+            );
+        }
     }
     // The braces in an ordinary list are not meant as code.
     for id in globals.into_iter().filter(|&id| !workspace.is_incidental(id)).collect::<Vec<GlobalId>>() {

@@ -189,12 +189,10 @@ impl Engine {
 
     pub(super) fn tables_in(&self, unit: UnitId) -> impl Iterator<Item = GlobalId> {
         let globals = self.workspace.unit(unit).globals.iter().copied();
-        // A reader keeps its own code in incidental tables with such names.
-        let is_hidden = |id: GlobalId| {
-            self.workspace.is_incidental(id) && self.workspace.global(id).name.starts_with('_')
-        };
-        globals.filter(move |&id| {
-            self.workspace.global(id).is_table() && !is_hidden(id) && self.workspace.replacement(id).is_none()
+        globals.filter(|&id| {
+            self.workspace.global(id).is_table()
+                && !self.workspace.is_hidden(id)
+                && self.workspace.replacement(id).is_none()
         })
     }
 

@@ -143,6 +143,11 @@ impl Workspace {
             || self.global(id).unit().is_some_and(|unit| self.unit(unit).document.yields_names)
     }
 
+    /// Whether it is a table in which a reader keeps code of its own.
+    pub fn is_hidden(&self, id: GlobalId) -> bool {
+        self.is_incidental(id) && self.global(id).name.starts_with('_')
+    }
+
     pub fn is_section(&self, id: GlobalId) -> bool {
         let global = self.global(id);
         global

@@ -190,6 +190,10 @@ impl Lowerer<'_> {
             }
         };
         (self.setting.is_markdown, self.setting.cell) = (was_markdown, outer_cell);
+        // In code that a reader has made up, later errors may only echo the first.
+        if let (0, Some(first)) = (start, self.faults[known..].iter().position(|fault| fault.is_error())) {
+            self.faults.truncate(known + first + 1);
+        }
         // A cell's errors wait for its row, so none may be left out of its code.
         match (self.faults[known..].iter().find(|problem| problem.is_error()), word) {
             (Some(error), Word::Test { is_else, .. }) => {

@@ -238,3 +238,12 @@ fn a_whole_note_has_its_heading_for_a_title() {
         assert_eq!((&page["title"], &page["items"][0]["title"]), (&json!(title), &json!("NPC Names")));
     }
 }
+
+#[test]
+fn other_generators_keep_their_state_and_their_secrets() {
+    let main = "Use: sea\\fish.ipt\nDefine: d={1d6}\nTable: Main\n[!2 Fish >> implode] {d} {n}\nTable: Secret\nzzhush";
+    let fish = "Set: n={1d9}\nTable: Fish\neel\n2:cod\nTable: Other\nzzdeep";
+    assert_rolls_same(&[("t.ipt", main), ("Common/Sea/Fish.ipt", fish)], &["main"]);
+    let grammar = r##"{"origin": "[p:#pet#]#p.a# #p.s#", "pet": ["cat", "owl"], "secret": "zzhush"}"##;
+    assert_rolls_same(&[("g.json", grammar)], &["origin"]);
+}

@@ -109,7 +109,7 @@ pub fn read(file: &SourceFile) -> Contents {
                 match (&*word, setting) {
                     (_, Some(setting)) => table.settings.push((setting, value())),
                     ("type", _) => table.kind = Some(value()),
-                    ("roll", _) => table.roll = Some(value()),
+                    ("roll", _) => table.roll = Some(value()).filter(|roll| !roll.text.is_empty()),
                     ("default", _) => table.default = Some(value()),
                     ("deck" | "flip", _) => table.refused = Some(line),
                     _ => table.rows.push(line),

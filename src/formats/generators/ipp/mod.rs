@@ -117,7 +117,8 @@ fn read(file: &SourceFile, _: Depth) -> Document {
     let (setup, start) = (setup(&contents, &known, &mark), file.span(0..0));
     let fault = setup.as_ref().err().cloned();
     all.push(List::hidden(DIRECTORY, start, directory(&contents, &known, &mark)));
-    let mut settings = List::hidden(SETUP, start, String::new());
+    let mut settings =
+        List::hidden(SETUP, contents.settings.first().map_or(start, |(_, line)| line.span), String::new());
     settings.rows[0].gives = setup.map_or_else(Gives::Refused, Gives::Code);
     all.push(settings);
     let mut document = lists::document(all, Some(&code::call(SETUP)));

@@ -111,7 +111,7 @@ impl Place<'_> {
             _ => {}
         }
         let article = either(
-            "strings:starts-with?(strings:lower(strings:a(strings:trim(_after))), \"an \")",
+            "?strings:trim(_after) and strings:starts-with?(strings:lower(strings:a(strings:trim(_after))), \"an \")",
             "\"an\"",
             "\"a\"",
         );
@@ -205,7 +205,10 @@ impl Place<'_> {
     }
 
     fn test(self, written: &str) -> Coded {
-        let side = |written: &str| self.text(written).map(|code| format!("strings:trim({code})"));
+        let side = |written: &str| {
+            let code = self.text(scan::unquoted(written.trim()).unwrap_or(written));
+            code.map(|code| format!("strings:trim({code})"))
+        };
         let Some((at, mark)) = scan::find(written, &["<=", ">=", "<>", "=", "<", ">"]) else {
             return Ok(format!("(_alone := {}; _alone <> \"\" and _alone <> \"0\")", side(written)?));
         };

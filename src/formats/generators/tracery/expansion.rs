@@ -7,7 +7,7 @@ use super::rule::{Action, Part};
 use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::source::Span;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// Looking for a likely spelling takes a pass over every key.
 const MOST_SUGGESTIONS: usize = 50;
@@ -16,7 +16,8 @@ const MOST_SUGGESTIONS: usize = 50;
 pub struct Expansion<'g> {
     /// The name of each key's table.
     pub names: IndexMap<&'g str, String>,
-    pub changed: FxHashSet<&'g str>,
+    /// The keys that are pushed or popped, with whether they are ever popped.
+    pub changed: FxHashMap<&'g str, bool>,
     pub modifiers_used: IndexSet<&'static str>,
     pub warnings: Vec<Diagnostic>,
     unknown_keys: usize,
@@ -81,10 +82,10 @@ impl Expansion<'_> {
                         .map(|rule| self.parts(rule).map(|code| code::part(key, &code)))
                         .collect::<Result<Vec<String>, _>>()?,
                 );
-                format!(
-                    "(_rules := {rules}; {})",
-                    remember(&text(key), &format!("{} <:: _rules", self.stack(key)))
-                )
+                // What lies under a push matters only if it can come back.
+                let under =
+                    if self.changed.get(*key) == Some(&true) { self.stack(key) } else { "<>".to_owned() };
+                format!("(_rules := {rules}; {})", remember(&text(key), &format!("{under} <:: _rules")))
             }
         })
     }
@@ -92,7 +93,7 @@ impl Expansion<'_> {
     fn pick(&mut self, key: &str) -> String {
         let missing = text(&format!("(({key}))"));
         let own = self.names.get(key).map(|name| code::call(name));
-        if self.changed.contains(key) {
+        if self.changed.contains_key(key) {
             return format!(
                 "(_top := streams:last({}); ((not ?_top) : {missing} (core:type-of(_top) = \"boolean\") : {} \
                  (core:length(_top) = 1) : _top[1] ( ) : tables:pick(_top)))",

@@ -16,6 +16,9 @@ use rule::Part;
 
 const START: &str = "origin";
 
+/// A grammar is one object, but some dialects have a few among their rules.
+const MOST_OBJECTS: usize = 200;
+
 pub(in crate::formats) const READER: Reader =
     Reader { is_general: true, detect, ..Reader::new(&["json"], read) };
 
@@ -29,9 +32,10 @@ fn rules(value: &Node) -> &[Node] {
 }
 
 fn detect(file: &SourceFile) -> bool {
-    let text = file.text.trim_start();
-    let may_be =
-        text.starts_with('{') && is_nearly_flat(text) && (text.contains('#') || text.contains("\"origin\""));
+    // These stop early in a file of nested objects, so that it is not parsed twice.
+    let text = &*file.text;
+    let may_be = (has_at_most(1, text) && text.contains("\"origin\""))
+        || (has_at_most(MOST_OBJECTS, text) && text.split('#').skip(1).any(may_be_tag));
     let Some(grammar) = may_be.then(|| tree::read(file).ok()).flatten() else { return false };
     let entries = entries(&grammar);
     let texts = |entry: &Entry| rules(&entry.node).iter().all(|rule| rule.as_str().is_some());
@@ -51,16 +55,18 @@ fn detect(file: &SourceFile) -> bool {
             && entries.values().any(|entry| has_tag(entry, &|key| entries.contains_key(key))))
 }
 
-/// It stops early in a file of nested objects, so that a large one is not parsed twice.
-fn is_nearly_flat(json: &str) -> bool {
-    const MOST_OBJECTS: usize = 8;
+fn may_be_tag(between: &str) -> bool {
+    !between.is_empty() && !between.contains('"')
+}
+
+fn has_at_most(objects: usize, json: &str) -> bool {
     let (mut is_quoted, mut is_escaped) = (false, false);
     let mut openers = json.bytes().filter(|&byte| {
         is_quoted ^= byte == b'"' && !is_escaped;
         is_escaped = byte == b'\\' && !is_escaped;
         byte == b'{' && !is_quoted
     });
-    openers.nth(MOST_OBJECTS).is_none()
+    openers.nth(objects).is_none()
 }
 
 fn parse(rule: &Node) -> Result<Vec<Part<'_>>, Diagnostic> {
@@ -82,7 +88,9 @@ fn read(file: &SourceFile, depth: Depth) -> Document {
     let parsed: Vec<Vec<_>> =
         entries.values().map(|entry| rules(&entry.node).iter().map(parse).collect()).collect();
     for parts in parsed.iter().flatten().flatten() {
-        rule::visit_changed(parts, &mut |key| _ = expansion.changed.insert(key));
+        rule::visit_changed(parts, &mut |key, is_popped| {
+            *expansion.changed.entry(key).or_default() |= is_popped
+        });
     }
     let mut all = Vec::new();
     for (entry, parsed) in entries.values().zip(parsed) {

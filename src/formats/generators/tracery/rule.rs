@@ -110,21 +110,23 @@ fn unescaped(text: &str) -> String {
     .collect()
 }
 
-/// Visits each key that is pushed or popped.
-pub fn visit_changed<'r>(parts: &[Part<'r>], visit: &mut impl FnMut(&'r str)) {
-    let actions = parts.iter().flat_map(|part| match part {
-        Part::Text(_) => &[],
-        Part::Tag { actions, .. } => &actions[..],
-        Part::Action(action) => std::slice::from_ref(action),
-    });
-    for action in actions {
-        match action {
-            Action::Push(key, rules) => {
-                visit(key);
-                rules.iter().for_each(|rule| visit_changed(rule, visit));
+/// Visits each key that is pushed or popped, with whether it is popped there.
+pub fn visit_changed<'r>(parts: &[Part<'r>], visit: &mut impl FnMut(&'r str, bool)) {
+    for part in parts {
+        let actions = match part {
+            Part::Text(_) => &[],
+            Part::Tag { actions, .. } => &actions[..],
+            Part::Action(action) => std::slice::from_ref(action),
+        };
+        for action in actions {
+            match action {
+                Action::Push(key, rules) => {
+                    visit(key, matches!(part, Part::Tag { .. }));
+                    rules.iter().for_each(|rule| visit_changed(rule, visit));
+                }
+                Action::Pop(key) => visit(key, true),
+                Action::Run(rule) => visit_changed(rule, visit),
             }
-            Action::Pop(key) => visit(key),
-            Action::Run(rule) => visit_changed(rule, visit),
         }
     }
 }

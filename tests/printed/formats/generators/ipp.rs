@@ -62,6 +62,7 @@ fn text_has_sums_variables_conditions_and_escapes() {
             ("{n==2}{n=n+1}{{n}d1}{unset}", "33=1"),
             ("[when]10>9[do][when not]{x}[do]a[else]b[end][else]c[end]", "a=1"),
             ("\\a [@Pet]\\n\\[<b>x</b>&amp;<name>\\]", "a cat\n[x&<name>]=1/2 an owl\n[x&<name>]=1/2"),
+            ("Set: x=big cat\n[when]{x} = \"big cat\"[do]a[end]", "a=1"),
             ("{max(1,2)}", "!function `max"),
             ("{date}", "!built-in variable"),
             ("[@Pet", "!never closed"),
@@ -101,6 +102,6 @@ fn a_text_file_is_told_by_its_commands() {
 
 #[test]
 fn check_points_at_the_row() {
-    let found = check("t.ipt", "Table: Main\n1-2:{abs(1)}\nlost\n3:[@Ghost]\n");
-    assert_eq!(found.iter().map(|fault| fault.line.unwrap()).collect::<Vec<_>>(), [2, 3, 4]);
+    let found = check("t.ipt", "Table: Main\n1-2:{abs(1)}\nlost\n3:[!Ghost]\nEndTable:\nSet: x=[@Wraith]");
+    assert_eq!(found.iter().map(|fault| fault.line.unwrap()).collect::<Vec<_>>(), [2, 3, 4, 6]);
 }
