@@ -114,5 +114,10 @@ fn read(file: &SourceFile, depth: Depth) -> Document {
     all.extend(expansion.modifiers_used.iter().filter_map(helper));
     // Tracery's own marks show them in a roll.
     let faults = if depth == Depth::Check { expansion.warnings } else { Vec::new() };
-    Document { faults, default_table: entries.get_index_of(START), ..lists::document(all, None) }
+    Document {
+        faults,
+        yields_names: true,
+        default_table: entries.get_index_of(START),
+        ..lists::document(all, None)
+    }
 }

@@ -91,3 +91,10 @@ fn origin_is_the_default_and_settings_are_not_a_grammar() {
     assert_eq!(Document::file("g.json", files[0].1).names(), ["pet", "origin"]);
     assert!(!run_among(&files, &["list", "./"]).1.contains("colour"));
 }
+
+#[test]
+fn a_note_beside_a_grammar_keeps_its_names() {
+    let files =
+        [("g.json", r##"{"origin": "#pet#", "pet": "cat"}"##), ("n.md", "## Pet\nT d2|Pet / 1-2|dog")];
+    assert_eq!(run_among(&files, &["roll", "./", "\"{pet} {origin}\""]).1, "dog cat\n");
+}
