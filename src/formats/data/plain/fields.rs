@@ -54,7 +54,7 @@ pub fn is_aside(key: &str) -> bool {
     key.starts_with(['_', '$']) || is(key, ASIDE)
 }
 
-pub fn field<'n>(node: &'n Node, words: Words) -> Option<&'n Entry> {
+pub fn field(node: &Node, words: Words) -> Option<&Entry> {
     node.entries().iter().find(|entry| is(&entry.key, words) && !entry.node.is_null())
 }
 
