@@ -168,18 +168,10 @@ impl Roller {
 
     /// `is_all` is whether they are all that the entry came to.
     pub fn tell_changes(&mut self, is_all: bool) -> Outcome {
-        let (added, is_read) =
-            (self.engine.take_modifiers(), self.is_at_prompt || self.console.is_terminal());
-        let changes = self
-            .engine
-            .take_changes()
-            .into_iter()
-            .filter(|change| change.is_shown())
-            .map(|change| change.to_string());
-        let told: Vec<String> = added.into_iter().filter(|_| is_read).chain(changes).collect();
-        if !told.is_empty() {
+        let is_read = self.is_at_prompt || self.console.is_terminal();
+        if let Some(news) = self.engine.take_news(is_read) {
             let channel = if is_read || is_all { self.aside() } else { Channel::Errors };
-            self.console.write_line(channel, style::WARNING, &visible(&told.join(" · ")))?;
+            self.console.write_line(channel, style::WARNING, &visible(&news))?;
         }
         Ok(())
     }

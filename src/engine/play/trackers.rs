@@ -15,9 +15,12 @@ impl Engine {
         std::mem::take(&mut self.play.changes)
     }
 
-    /// What the headers of the last entry's tables added to their rolls, as in `+2 for grit`, since this was last called.
-    pub fn take_modifiers(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.play.modifiers)
+    /// Those changes in one line, if there are any. `with_modifiers` first says what headers added, as in `+2 for grit`.
+    pub fn take_news(&mut self, with_modifiers: bool) -> Option<String> {
+        let added = std::mem::take(&mut self.play.modifiers).into_iter().filter(|_| with_modifiers);
+        let changes =
+            self.take_changes().into_iter().filter(Change::is_shown).map(|change| change.to_string());
+        Some(added.chain(changes).collect::<Vec<String>>().join(" · ")).filter(|news| !news.is_empty())
     }
 
     /// Each tracker and kept value, as in `hp 4` or `brass key`: first the properties of the pages, and then what was typed.

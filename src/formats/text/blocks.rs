@@ -133,10 +133,12 @@ fn mark(text: &str, lines: &Lines, index: usize) -> Option<Mark> {
     }
 }
 
+type LineTest<'t> = &'t dyn Fn(&Range<usize>) -> bool;
+
 /// Whether the first line of a paragraph is unlike all the others, as a title is.
 fn stands_out(text: &str, paragraph: &Lines) -> bool {
     let indent = |line: &Range<usize>| text[..line.start].ends_with([' ', '\t']);
-    let tests: [&dyn Fn(&Range<usize>) -> bool; 5] = [
+    let tests: [LineTest<'_>; 5] = [
         &|line| bullet(&text[line.clone()]).is_some(),
         &|line| run_together::starts_with_key(&text[line.clone()]),
         &|line| weights::of(&text[line.clone()]).is_some(),

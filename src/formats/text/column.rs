@@ -54,6 +54,17 @@ impl Column {
             || split_under_title(&mut grid)
             || split_percentages(&mut grid)
         {
+            if run_together::may_be_two_columns(&file.text[body.clone()]) {
+                let warning = Diagnostic::warning(
+                    Code::DieMismatch,
+                    "these lines may hold two columns of rows, but each is read as one result",
+                );
+                grid.warnings.push(
+                    warning
+                        .at(grid.rows[0].span)
+                        .hint("put each row on a line of its own, or a tab between the columns"),
+                );
+            }
             Layout::Keyed
         } else if !is_mostly_keyed && weights::split(file, &mut grid) {
             Layout::Weighted

@@ -98,6 +98,17 @@ fn keys(text: &str, die: Option<&Die>) -> Option<(Vec<Word>, Option<Word>)> {
     is_run.then_some((keys, rival))
 }
 
+/// Whether the count of the lines' keys goes on down their middles, as where two columns were pasted from a page.
+pub fn may_be_two_columns(text: &str) -> bool {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let last = lines().next_back().and_then(|line| key(line, words(line).next()?));
+    let follow = |before: i64, line: &str| {
+        let mut inner = words(line).skip(2).filter_map(|word| key(line, word));
+        inner.find(|key| Some(key.first) == before.checked_add(1) && key.end < line.len()).map(|key| key.last)
+    };
+    lines().count() > 2 && last.and_then(|last| lines().try_fold(last.last, follow)).is_some()
+}
+
 pub fn is_run(text: &str, die: Option<&Die>) -> bool {
     keys(text, die).is_some()
 }

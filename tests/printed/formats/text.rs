@@ -160,3 +160,10 @@ fn a_file_of_any_other_name_is_text_unless_it_is_a_script() {
         assert_eq!(run_among(&files, &["check", broken]).0, 1, "{broken}");
     }
 }
+
+#[test]
+fn lines_that_may_be_two_columns_are_doubted() {
+    let doubts = |text: &str| run_among(&[("t.txt", text)], &["roll", "t.txt"]).2.contains("two columns");
+    assert!(doubts("1 ant 4 dog\n2 bee 5-6 eel\n3 cat 7 fox\n"));
+    assert!(!doubts("1 a purse of 4 coins\n2 a purse of 9 coins\n3 nothing\n"));
+}

@@ -112,14 +112,7 @@ impl Session {
                 self.engine.eval("it").ok().flatten()
             }
         };
-        let changes = self
-            .engine
-            .take_changes()
-            .into_iter()
-            .filter(|change| change.is_shown())
-            .map(|change| change.to_string());
-        let told: Vec<String> = self.engine.take_modifiers().into_iter().chain(changes).collect();
-        let note = note.or((!told.is_empty()).then(|| told.join(" · ")));
+        let note = note.or(self.engine.take_news(true));
         let has_result = value.is_some() || !self.screen.printed().is_empty();
         let result = has_result.then(|| self.shown(value, self.engine.parts().unwrap_or_default()));
         self.engine.write_campaign(date, time, |edit| {
