@@ -68,6 +68,8 @@ pub struct States<'b> {
     pub finished: usize,
     /// By section.
     live: Vec<Variables>,
+    /// Room for the state that is being sought.
+    key: Vec<Held>,
 }
 
 /// For each section, the variables whose values on coming to it may be read before they are set again.
@@ -101,7 +103,17 @@ fn live_before(dealings: &Dealings, after: &Variables, live: &[Variables]) -> Va
 impl<'b> States<'b> {
     pub fn new(book: &'b Book) -> States<'b> {
         let (points, graph, weights, failures, values) = Default::default();
-        States { book, points, graph, weights, failures, values, finished: 0, live: liveness(book) }
+        States {
+            book,
+            points,
+            graph,
+            weights,
+            failures,
+            values,
+            finished: 0,
+            live: liveness(book),
+            key: Vec::new(),
+        }
     }
 
     pub fn point(&self, state: NodeIndex) -> &Point {
@@ -126,16 +138,19 @@ impl<'b> States<'b> {
         self.points.keys()
     }
 
-    /// Whether some state leads to no end. It is quicker to ask than to find the loops.
+    /// Whether some state may lead to no end. It is quicker to ask than to find the loops.
     pub fn may_have_trap(&self) -> bool {
-        let mut waiting: Vec<NodeIndex> = self.graph.externals(petgraph::Direction::Outgoing).collect();
-        let mut can_end = vec![false; self.graph.node_count()];
-        waiting.iter().for_each(|end| can_end[end.index()] = true);
-        while let Some(state) = waiting.pop() {
-            let earlier = self.graph.neighbors_directed(state, petgraph::Direction::Incoming);
-            waiting.extend(earlier.filter(|earlier| !std::mem::replace(&mut can_end[earlier.index()], true)));
-        }
-        can_end.contains(&false)
+        const SWEEPS: usize = 12;
+        let (edges, mut can_end) = (self.graph.raw_edges(), vec![true; self.graph.node_count()]);
+        edges.iter().for_each(|edge| can_end[edge.source().index()] = false);
+        // Most edges lead onward, so a few passes from the far end settle them all.
+        (0..SWEEPS).all(|_| {
+            edges
+                .iter()
+                .rev()
+                .for_each(|edge| can_end[edge.source().index()] |= can_end[edge.target().index()]);
+            can_end.contains(&false)
+        })
     }
 
     pub fn is_whole(&self) -> bool {
@@ -186,10 +201,13 @@ impl<'b> States<'b> {
             changed.iter().find(|(own, _)| *own == variable).map_or(held[variable], |(_, value)| *value)
         };
         let AtPoint { live, states, .. } = &mut self.points[point as usize];
-        let position = states.len() as u32;
-        *states
-            .entry(live.iter().map(now).collect())
-            .or_insert_with(|| self.graph.add_node((point, position)))
+        self.key.clear();
+        self.key.extend(live.iter().map(now));
+        states.get(&self.key[..]).copied().unwrap_or_else(|| {
+            let state = self.graph.add_node((point, states.len() as u32));
+            states.insert(Key::from_slice(&self.key), state);
+            state
+        })
     }
 
     fn number(&mut self, point: Point) -> u32 {

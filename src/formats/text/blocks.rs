@@ -85,8 +85,15 @@ fn starts_with_title(text: &str, lines: &Lines) -> bool {
             && run_together::is_run(&text[rest[0].start..rest[rest.len() - 1].end], die.as_ref()))
 }
 
+/// What follows `Table:`.
+fn after_label(line: &str) -> Option<&str> {
+    line.split_at_checked(6)
+        .filter(|(label, rest)| label.eq_ignore_ascii_case("table:") && !rest.trim().is_empty())
+        .map(|(_, rest)| rest)
+}
+
 pub fn bare_title(line: &str) -> &str {
-    line.trim_matches(|mark: char| "#<>[]*=-: \t".contains(mark))
+    after_label(line).unwrap_or(line).trim_matches(|mark: char| "#<>[]*=-: \t".contains(mark))
 }
 
 /// What shows a line to be a title.
@@ -125,7 +132,7 @@ fn mark(text: &str, lines: &Lines, index: usize) -> Option<Mark> {
     let starts_paragraph = index == 0 || is_parted(text, &lines[index - 1], &lines[index]);
     match line {
         _ if !line.contains(char::is_alphanumeric) => None,
-        _ if line.ends_with(':') => Some(Mark::Colon),
+        _ if line.ends_with(':') || after_label(line).is_some() => Some(Mark::Colon),
         _ if line.starts_with('#') && !line[1..].starts_with(char::is_numeric) => Some(Mark::Hashes),
         _ if BRACKETS.iter().any(is_inside) => Some(Mark::Brackets),
         _ if starts_paragraph && under.is_some_and(|under| !under.trim().is_empty()) => Some(Mark::Underline),

@@ -167,3 +167,9 @@ fn lines_that_may_be_two_columns_are_doubted() {
     assert!(doubts("1 ant 4 dog\n2 bee 5-6 eel\n3 cat 7 fox\n"));
     assert!(!doubts("1 a purse of 4 coins\n2 a purse of 9 coins\n3 nothing\n"));
 }
+
+#[test]
+fn a_title_may_follow_the_word_table() {
+    let files = [("t.txt", "Table: Food\nbread\nfish\n\nTable: Drink\nale\nwine\n")];
+    assert_eq!(run_among(&files, &["roll", "--rolls=1,2", "t.txt", "food", "drink"]).1, "bread\nwine\n");
+}
