@@ -29,8 +29,8 @@ fn a_new_game_is_saved_as_the_program_saves_it() {
 fn a_saved_game_is_told_from_its_start() {
     let game = session().ask(play(saved(AT_COINS), &["5"]));
     let exchanges = json!([
-        { "printed": "Hello.\n", "question": "Way?", "answer": "south" },
-        { "printed": "", "question": "Coins? ", "answer": "5" },
+        { "printed": "Hello.\n", "passages": [], "question": "Way?", "answer": "south" },
+        { "printed": "", "passages": [], "question": "Coins? ", "answer": "5" },
     ]);
     assert_eq!((&game["exchanges"], &game["printed"]), (&exchanges, &json!("south 5 2\n")));
 }
