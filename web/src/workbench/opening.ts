@@ -67,7 +67,8 @@ export function setUpOpening(engine: Engine, shelf: Shelf, onAdded: (path: strin
     const arrivals: Arrival[] = [];
     for (const { path, read } of found.filter((file, index) => isKnown[index] && !isMark(file)))
       arrivals.push({ path, bytes: new Uint8Array(await (await read()).arrayBuffer()) });
-    if (arrivals.length === 0) throw new Error("None of those is a note, a spreadsheet, a script or another file of tables.");
+    if (arrivals.length === 0)
+      throw new Error("None of those is a note, a spreadsheet, a script or another file of tables.");
     const [first, ...others] = (await place(shelf, arrivals)).sort();
     if (first === undefined) return;
     for (const path of new Set(found.filter(isMark).map(({ path }) => path))) shelf.put(path, encoded(""), "opened");
