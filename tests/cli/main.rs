@@ -3,8 +3,6 @@
 mod arguments;
 mod balancing;
 mod batches;
-mod campaigns;
-mod decks;
 mod editor;
 mod find;
 mod folders;
@@ -13,10 +11,9 @@ mod games;
 mod list;
 mod odds;
 mod piped_entries;
-mod play;
+mod playing;
 mod roll;
 mod run;
-mod solo;
 mod streams;
 mod support;
 #[cfg(unix)]

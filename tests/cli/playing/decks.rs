@@ -54,7 +54,7 @@ fn a_campaign_finds_its_tables_from_any_folder() {
 #[test]
 fn both_formats_of_dealt_row_open() {
     let folder = Folder::new().with("a.md", &(loot("Loot", "cup die") + &loot("Loot", "axe bow net")));
-    folder.write("c.md", include_str!("fixtures/campaign-2.md"));
+    folder.write("c.md", include_str!("../fixtures/campaign-2.md"));
     assert_eq!(deal(&folder, "a.md:10"), "net\n");
 }
 

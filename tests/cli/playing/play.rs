@@ -201,7 +201,7 @@ fn a_value_cannot_take_a_table_s_name() {
 
 #[test]
 fn a_page_is_filled_changed_by_parts_and_written() {
-    let folder = Folder::new().with("town.md", include_str!("../../examples/town.md"));
+    let folder = Folder::new().with("town.md", include_str!("../../../examples/town.md"));
     let entries: String = (0..30).map(|turn| format!(":write {turn}.md\n:reroll place\n")).collect();
     let finished = folder.pipe(&format!(":fill town.md\n{entries}:parts\n"), "repl --seed 1");
     let pages: Vec<String> =

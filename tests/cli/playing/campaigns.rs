@@ -1,12 +1,12 @@
 //! `--campaign`
 
-use crate::play::INN;
+use crate::playing::play::INN;
 use crate::support::{Folder, assert_has, finish};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-const FORMAT_1: &str = include_str!("fixtures/campaign-1.md");
+const FORMAT_1: &str = include_str!("../fixtures/campaign-1.md");
 const REPL: &str = "repl inn.tbl --campaign c.md";
 
 fn inn() -> Folder {
