@@ -1,8 +1,11 @@
 // What the workbench's tests do again and again.
 
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { type Folder, press } from "./support";
+
+export const WORKBENCH = join(import.meta.dirname, "../dist/workbench.html");
 
 export function table(title: string, ...rows: string[]) {
   const lines = rows.map((row, index) => `| ${index + 1} | ${row} |\n`);
@@ -10,7 +13,7 @@ export function table(title: string, ...rows: string[]) {
 }
 
 export async function openBench(page: Page, folder: Folder) {
-  folder.run("workbench", "-o", "bench.html");
+  copyFileSync(WORKBENCH, join(folder.path, "bench.html"));
   await page.goto(folder.url("bench.html"));
   await expect(page.locator(".result .words")).toBeVisible();
 }

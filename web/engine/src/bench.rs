@@ -1,6 +1,6 @@
 //! The requests that only the workbench makes.
 
-use crate::{Refusal, Session, chart, markdown, results};
+use crate::{Refusal, Session, markdown, results};
 use std::path::PathBuf;
 use tablescript::analysis::Analyzer;
 use tablescript::{Error, Format, MemoryLoader, OddsOptions, Severity, TableInfo, Value, editor, share};
@@ -35,10 +35,8 @@ impl Session {
             BenchRequest::Turn { action, campaign, date, time } => {
                 BenchReply::Turn(self.turn(action, campaign, &date, &time)?)
             }
-            BenchRequest::Odds { subject } => {
-                let expression = self.prepare(&subject)?;
-                BenchReply::Odds(expression.map(|roll| chart::chart(&mut self.engine, &roll)).transpose()?)
-            }
+            BenchRequest::Chart(request) => BenchReply::Chart(self.answer_chart(request)?),
+            BenchRequest::Book(request) => BenchReply::Book(self.answer_book(request)?),
             BenchRequest::Analyze { path, refresh } => BenchReply::Analyze(self.analyze(&path, refresh)?),
             BenchRequest::Share { template, path } => {
                 let page = self.engine.share(&template, &[PathBuf::from(path)], &[])?;

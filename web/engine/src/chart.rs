@@ -1,13 +1,22 @@
 //! The odds, in the lines and words that the terminal has.
 
+use crate::{Refusal, Session};
 use std::collections::BTreeMap;
 use tablescript::present::{self, Lines, Report};
 use tablescript::{Engine, Error, Expression, Odds, OddsOptions};
-use tablescript_web_protocol::bench::{Bar, Chart};
+use tablescript_web_protocol::chart::{Bar, Chart, ChartReply, ChartRequest};
 
 const MOST_BARS: usize = 125;
 const MOST_GAPS: usize = 5;
 const GAP: &str = " has no row for ";
+
+impl Session {
+    pub(crate) fn answer_chart(&mut self, request: ChartRequest) -> Result<ChartReply, Refusal> {
+        let ChartRequest::Odds { subject } = request;
+        let expression = self.prepare(&subject)?;
+        Ok(ChartReply::Odds(expression.map(|roll| chart(&mut self.engine, &roll)).transpose()?))
+    }
+}
 
 /// That of a table's rows, or of the results of anything else.
 pub fn chart(engine: &mut Engine, expression: &Expression) -> Result<Chart, Error> {

@@ -6,6 +6,8 @@
 #[cfg(feature = "workbench")]
 mod bench;
 #[cfg(feature = "workbench")]
+mod book;
+#[cfg(feature = "workbench")]
 mod chart;
 mod game;
 mod host;

@@ -4,12 +4,12 @@ import type { Engine } from "../engine/client";
 import type { Script } from "../engine/protocol";
 import { byId, unaccented } from "../ui/dom";
 import { Editor } from "./editor";
+import type { Shelf } from "./files/shelf";
+import type { Store } from "./files/store";
 import type { Helper } from "./helper";
 import { type Choice, fileOf, findByKey, keyOf, lineOf, markChosen, showList } from "./list";
-import type { Shelf } from "./shelf";
 import { notify, reporting, showPane } from "./shell";
 import type { Stage } from "./stage";
-import type { Store } from "./store";
 
 const PAUSE_IN_TYPING_MS = 200;
 const MOST_WARNINGS = 5;

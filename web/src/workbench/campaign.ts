@@ -4,8 +4,8 @@ import type { Engine } from "../engine/client";
 import type { Action, Kept, Turn } from "../engine/protocol";
 import { button, byId, copyButton, download, el, lines, markup, plainText } from "../ui/dom";
 import { askForLastingStorage } from "../ui/lasting";
+import type { CampaignText } from "./files/campaign-text";
 import { notify, reporting } from "./shell";
-import type { Store } from "./store";
 
 function now(): { date: string; time: string } {
   const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
@@ -20,28 +20,25 @@ export class Campaign {
 
   constructor(
     private readonly engine: Engine,
-    private readonly store: Store,
+    private readonly text: CampaignText,
   ) {
     const input = byId<HTMLInputElement>("campaign-input");
     byId("download-campaign").onclick = (): Promise<void> =>
-      reporting(async () => download("campaign.md", await this.stored()));
+      reporting(async () => download("campaign.md", await this.text.read()));
     byId("open-campaign").onclick = (): void => input.click();
     input.onchange = async (): Promise<void> => {
       await reporting(async () => this.open(input.files?.[0]));
       input.value = "";
     };
-    store.onCampaign = (): Promise<void> => reporting(() => this.turn({ do: "nothing" }).then(this.onReplaced));
+    text.onChanged = (): Promise<void> => reporting(() => this.turn({ do: "nothing" }).then(this.onReplaced));
   }
 
   /** Each turn starts from the text that the last one left, here or in another tab. */
   turn(action: Action, opened?: string): Promise<Turn> {
     const take = async (): Promise<Turn> => {
-      const stored = await this.stored();
+      const stored = await this.text.read();
       const turn = await this.engine.ask("turn", { action, campaign: opened ?? stored, ...now() });
-      if (turn.campaign !== stored) {
-        if ((await this.stored()) !== stored) return take();
-        this.store.set("campaign", turn.campaign);
-      }
+      if (turn.campaign !== stored && !(await this.text.replace(stored, turn.campaign))) return take();
       this.show(turn);
       return turn;
     };
@@ -52,11 +49,7 @@ export class Campaign {
 
   /** Lets another engine's odds and trials use what is kept. */
   async lendTo(engine: Engine): Promise<void> {
-    await engine.ask("turn", { action: { do: "nothing" }, campaign: await this.stored(), ...now() });
-  }
-
-  private async stored(): Promise<string> {
-    return (await this.store.get("campaign")) ?? "";
+    await engine.ask("turn", { action: { do: "nothing" }, campaign: await this.text.read(), ...now() });
   }
 
   private async open(file: File | undefined): Promise<void> {

@@ -6,9 +6,9 @@ import { EditorState, StateEffect, StateField, type Text } from "@codemirror/sta
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Analysis, Place } from "../engine/protocol";
 import { button, byId, el } from "../ui/dom";
+import type { Shelf } from "./files/shelf";
+import { textOf } from "./files/text";
 import type { Helper } from "./helper";
-import type { Shelf } from "./shelf";
-import { textOf } from "./text";
 
 const recolour = StateEffect.define<DecorationSet>();
 

@@ -1,15 +1,12 @@
 // The table in hand: its fields and buttons, its result, and the parts of that.
 
-import type { Action, Answer, Fields as Asking, Chart, Item, Op, Parameter, Rolled, Subject } from "../engine/protocol";
-import { Stopped } from "../engine/stopped";
+import type { Action, Item, Parameter, Rolled, Subject } from "../engine/protocol";
 import { button, copyButton, el, form, lines, plainText, problem, warnings } from "../ui/dom";
 import { type Fields, fieldsFor } from "../ui/fields";
 import type { Campaign } from "./campaign";
 import type { Helper } from "./helper";
-import { expectOdds, showOdds } from "./odds";
+import type { OddsView } from "./odds/view";
 import { ask, reporting } from "./shell";
-
-const UNWORKED = "The odds were not worked out.";
 
 /** What a result was rolled from. */
 export interface Source {
@@ -20,6 +17,7 @@ export interface Source {
 export interface Surroundings {
   campaign: Campaign;
   helper: Helper;
+  odds: OddsView;
   /** By the number of each result that can be gone back to. */
   sources: Map<number, Source>;
   /** Puts that table in hand. */
@@ -34,7 +32,7 @@ export class Roller {
   /** The result that is shown is in the log. */
   private isReal = false;
   /** Each counts up, so that an answer which comes too late is dropped. */
-  private readonly asked = { odds: 0, result: 0 };
+  private readonly asked = { result: 0 };
   private readonly heading = el("h2");
   private readonly controls = el("div", { className: "row" });
   private readonly result = el("div", { className: "result", ariaLive: "polite" });
@@ -99,7 +97,11 @@ export class Roller {
     const isWanted = (): boolean => asked === this.asked.result && this.element.isConnected;
     const tryIt = async (): Promise<void> => {
       if (!isWanted()) return;
-      const result = await this.aside("roll", { subject: this.subject(), seed: null }).catch(problem);
+      const { campaign, helper } = this.around;
+      const rolling = campaign
+        .lendTo(helper.engine)
+        .then(() => helper.engine.ask("roll", { subject: this.subject(), seed: null }));
+      const result = await rolling.catch(problem);
       if (!isWanted()) return;
       if (result instanceof HTMLElement) return this.fail(result);
       this.show(result, false);
@@ -132,25 +134,14 @@ export class Roller {
   }
 
   private chart(): void {
-    const asked = ++this.asked.odds;
-    if (this.fields.missing().length > 0) {
-      showOdds("The odds will show when the fields are filled in.");
-      return;
-    }
-    const show = (odds: Chart | string): void => {
-      if (asked === this.asked.odds && this.element.isConnected) showOdds(odds);
-    };
-    const why = (reason: Error): string => (reason instanceof Stopped ? UNWORKED : `No odds: ${reason.message}`);
-    const work = async (): Promise<void> =>
-      show((await this.aside("odds", { subject: this.subject() }).catch(why)) ?? "A definition has no odds.");
-    expectOdds();
-    this.around.helper.schedule("odds", work, () => show(UNWORKED));
-  }
-
-  private async aside<Asked extends Op>(op: Asked, request: Asking<Asked>): Promise<Answer<Asked>> {
-    const { campaign, helper } = this.around;
-    await campaign.lendTo(helper.engine);
-    return helper.engine.ask(op, request);
+    const { parameters, fields } = this;
+    if (this.element.isConnected)
+      this.around.odds.follow({
+        title: this.item.title,
+        subject: this.subject(),
+        parameters,
+        missing: fields.missing(),
+      });
   }
 
   private subject(): Subject {

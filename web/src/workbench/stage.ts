@@ -5,11 +5,10 @@ import type { Script, Table } from "../engine/protocol";
 import { byId } from "../ui/dom";
 import { gameView } from "../ui/game";
 import { handoutView } from "../ui/handout";
+import type { Shelf } from "./files/shelf";
+import type { Store } from "./files/store";
 import { type Choice, fileOf, findByKey, keyOf, markChosen } from "./list";
-import { showOdds } from "./odds";
 import { Roller, type Source, type Surroundings } from "./roller";
-import type { Shelf } from "./shelf";
-import type { Store } from "./store";
 
 export class Stage {
   chosen: Choice | null = null;
@@ -26,7 +25,7 @@ export class Stage {
     private readonly player: Engine,
     private readonly shelf: Shelf,
     private readonly store: Store,
-    around: Pick<Surroundings, "campaign" | "helper">,
+    around: Pick<Surroundings, "campaign" | "helper" | "odds">,
   ) {
     this.around = { ...around, sources: new Map(), goBack: (source: Source) => this.goBack(source) };
     around.campaign.onReplaced = (): void => this.roller?.followCampaign();
@@ -42,7 +41,7 @@ export class Stage {
     if (choice) this.store.set("selected", keyOf(choice));
     if (choice === null || "purpose" in choice) {
       this.roller = null;
-      showOdds(null);
+      this.around.odds.clear();
       byId("stage").replaceChildren(choice ? this.scriptView(choice) : "Open some notes, or paste a table.");
       return null;
     }
@@ -50,7 +49,7 @@ export class Stage {
     if (choice !== this.chosen) return null;
     if (!this.roller || keyOf(this.roller.item) !== keyOf(choice)) {
       this.roller = new Roller(choice, this.around);
-      showOdds(null);
+      this.around.odds.clear();
       byId("stage").replaceChildren(this.roller.element);
     }
     this.roller.update(choice, parameters, given);

@@ -1,5 +1,7 @@
 //! The requests that only the workbench makes.
 
+use crate::book::{BookReply, BookRequest};
+use crate::chart::{ChartReply, ChartRequest};
 use crate::{Line, Markup, Rolled, Subject};
 use serde::{Deserialize, Serialize};
 
@@ -21,9 +23,6 @@ pub enum BenchRequest {
         date: String,
         time: String,
     },
-    Odds {
-        subject: Subject,
-    },
     Analyze {
         path: String,
         refresh: bool,
@@ -32,6 +31,10 @@ pub enum BenchRequest {
         template: String,
         path: String,
     },
+    #[serde(untagged)]
+    Chart(ChartRequest),
+    #[serde(untagged)]
+    Book(BookRequest),
 }
 
 #[derive(Serialize)]
@@ -43,12 +46,15 @@ pub enum BenchReply {
     Tables(Vec<Table>),
     Scripts(Vec<Script>),
     Turn(Turn),
-    Odds(Option<Chart>),
     Analyze(Analysis),
     Share {
         html: String,
         files: Vec<String>,
     },
+    #[serde(untagged)]
+    Chart(ChartReply),
+    #[serde(untagged)]
+    Book(BookReply),
 }
 
 #[derive(Serialize)]
@@ -114,27 +120,6 @@ pub struct Turn {
 pub struct Kept {
     pub name: String,
     pub lines: Vec<Line>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-#[serde(rename_all = "camelCase")]
-pub struct Chart {
-    pub is_estimate: bool,
-    pub bars: Vec<Bar>,
-    /// What must be said beside them.
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-#[serde(rename_all = "camelCase")]
-pub struct Bar {
-    pub label: String,
-    /// From 0 to 1.
-    pub chance: f64,
-    pub percent: String,
-    pub is_error: bool,
 }
 
 #[derive(Serialize)]

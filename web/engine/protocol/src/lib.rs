@@ -2,6 +2,10 @@
 
 #[cfg(feature = "workbench")]
 pub mod bench;
+#[cfg(feature = "workbench")]
+pub mod book;
+#[cfg(feature = "workbench")]
+pub mod chart;
 
 use serde::{Deserialize, Serialize};
 

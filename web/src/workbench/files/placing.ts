@@ -1,8 +1,8 @@
 // Where files that are being opened go, among those that are there already.
 
-import { el } from "../ui/dom";
+import { el } from "../../ui/dom";
+import { ask } from "../shell";
 import type { Shelf } from "./shelf";
-import { ask } from "./shell";
 
 const MOST_NAMED = 8;
 

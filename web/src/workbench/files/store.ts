@@ -1,9 +1,9 @@
 // What the browser keeps between visits. The page holds a copy of it all, to store again if the browser loses it.
 // Each tab tells the others what it has written, and they read that again.
 
-import { askForLastingStorage } from "../ui/lasting";
+import { askForLastingStorage } from "../../ui/lasting";
+import { notify } from "../shell";
 import { type Area, Database } from "./database";
-import { notify } from "./shell";
 
 export interface StoredFile {
   path: string;

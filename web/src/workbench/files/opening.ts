@@ -1,10 +1,10 @@
 // The ways in for files: dropping, picking and pasting.
 
-import type { Engine } from "../engine/client";
-import { byId, el } from "../ui/dom";
+import type { Engine } from "../../engine/client";
+import { byId, el } from "../../ui/dom";
+import { ask, notify, reporting } from "../shell";
 import { type Arrival, freePath, place } from "./placing";
 import type { Shelf } from "./shelf";
-import { ask, notify, reporting } from "./shell";
 import { encoded } from "./text";
 
 interface Found {

@@ -1,13 +1,10 @@
 // The user's files: in the page, in the browser's store, and in each engine.
 
-import encounters from "../../../examples/encounters.tbl";
-import lighthouse from "../../../examples/lighthouse.md";
-import notebook from "../../../examples/notebook.md";
-import { type Engine, freshSeed } from "../engine/client";
+import { type Engine, freshSeed } from "../../engine/client";
+import { EXAMPLES } from "../examples";
 import type { Store, StoredFile } from "./store";
 import { encoded, rewritten } from "./text";
 
-const EXAMPLES = { "encounters.tbl": encounters, "lighthouse.md": lighthouse, "notebook.md": notebook };
 /** An empty script, which keeps the engine's folder from being empty. */
 const PLACEHOLDER = "(nothing).tbl";
 

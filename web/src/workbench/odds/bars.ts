@@ -1,7 +1,7 @@
 // The chart of a table's chances.
 
-import type { Chart } from "../engine/protocol";
-import { byId, el, sentence } from "../ui/dom";
+import type { Chart } from "../../engine/protocol";
+import { byId, el, sentence } from "../../ui/dom";
 
 const WAITING = "Working out the odds…";
 
