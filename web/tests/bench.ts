@@ -1,6 +1,6 @@
 // What the workbench's tests do again and again.
 
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { type Folder, press } from "./support";
@@ -12,16 +12,19 @@ export function table(title: string, ...rows: string[]) {
   return `## ${title}\n\n| d${rows.length} | R |\n|-|-|\n${lines.join("")}\n`;
 }
 
+/** Every roll of the inn, on which a first visit opens, has these words. */
+export const OF_THE_INN = "For the price of a drink";
+
 export async function openBench(page: Page, folder: Folder) {
   copyFileSync(WORKBENCH, join(folder.path, "bench.html"));
   await page.goto(folder.url("bench.html"));
-  await expect(page.locator(".result .words")).toBeVisible();
+  await expect(page.locator("#stage")).toContainText(OF_THE_INN);
 }
 
 export async function openTab(first: Page) {
   const page = await first.context().newPage();
   await page.goto(first.url());
-  await expect(page.locator(".result")).not.toBeEmpty();
+  await expect(page.locator("#stage :is(.result, .handout)").first()).not.toBeEmpty();
   return page;
 }
 
@@ -35,7 +38,12 @@ export async function openBenchOn(page: Page, folder: Folder, files: Record<stri
   await openBench(page, folder);
   await pick(page, folder, files);
   await expect(page.locator("#list h2")).toHaveText(Object.keys(files).map((path) => path.replace(/.*\//, "")));
-  await expect(page.locator("#stage h2")).not.toHaveText("Encounter");
+  await expect(page.locator("#stage")).not.toContainText(OF_THE_INN);
+}
+
+/** The workbench, on a script whose tables have parameters. */
+export function openEncounters(page: Page, folder: Folder) {
+  return openBenchOn(page, folder, { "encounters.tbl": readFileSync(join(folder.path, "examples/encounters.tbl")) });
 }
 
 export async function paste(page: Page, text: string) {

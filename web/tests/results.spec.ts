@@ -1,7 +1,7 @@
 // What the workbench shows is true.
 
 import { expect, type Page } from "@playwright/test";
-import { openBench, openBenchOn, paste, reloadOnceStored, search, table, typeAtEnd } from "./bench";
+import { openBench, openBenchOn, openEncounters, paste, reloadOnceStored, search, table, typeAtEnd } from "./bench";
 import { press, test } from "./support";
 
 async function keepAs(page: Page, name: string) {
@@ -14,22 +14,19 @@ test("a pasted table may have the name of an example", async ({ page, folder }) 
   await openBench(page, folder);
   await paste(
     page,
-    "## Encounter\n\n| Weight (hour) | R |\n|-|-|\n| {hour < 22} | a carter |\n| {hour >= 22} | a ghost |\n",
+    "## Weather\n\n| Weight (hour) | R |\n|-|-|\n| {hour < 22} | a carter |\n| {hour >= 22} | a ghost |\n",
   );
-  await expect(page.getByLabel("terrain")).toHaveCount(0);
   await page.getByLabel("hour slider").fill("9");
   await expect(page.locator(".result")).toHaveText("a carter");
-  await search(page, "encounter(23)");
+  await search(page, "weather(23)");
   await expect(page.locator(".result")).toHaveText("a ghost");
   await press(page, "Show the examples");
   await page.getByRole("searchbox").fill("");
-  await expect(page.locator("#list h2")).toHaveCount(4);
-  await page.locator("#list [data-key*='encounters.tbl#encounter']").click();
-  await page.getByLabel("terrain").selectOption("road");
-  await page.getByLabel("hour slider").fill("23");
-  await expect(page.locator("#odds")).toContainText("wolves");
+  await expect(page.locator("#list h2")).toHaveCount(5);
+  await page.locator("#list [data-key*='notebook.md#weather']").click();
+  await expect(page.locator("#odds")).toContainText("Steady rain");
+  await expect(page.getByLabel("hour slider")).toHaveCount(0);
   await page.locator("#list [data-key*='My table.md']").click();
-  await expect(page.getByLabel("terrain")).toHaveCount(0);
   await page.getByLabel("hour slider").fill("23");
   await expect(page.locator(".result")).toHaveText("a ghost");
 });
@@ -136,7 +133,7 @@ test("a deck is dealt from with no roll, and is as it was after a reload", async
 });
 
 test("what has no default is asked for", async ({ page, folder }) => {
-  await openBench(page, folder);
+  await openEncounters(page, folder);
   await press(page, /^Distance/);
   await expect(page.locator(".result")).toHaveText("Fill in hour and terrain.");
   await expect(page.getByLabel("terrain")).toHaveValue("");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { openBench, paste } from "./bench";
+import { openBench, openEncounters, paste } from "./bench";
 import { downloaded, HOSTILE, press, test } from "./support";
 
 test("one part is rerolled, kept, and carried on with on the command line", async ({ page, folder }) => {
@@ -31,7 +31,9 @@ test("one part is rerolled, kept, and carried on with on the command line", asyn
 });
 
 test("the odds follow a slider", async ({ page, folder }) => {
-  await openBench(page, folder);
+  await openEncounters(page, folder);
+  await press(page, /^Encounter/);
+  await page.getByLabel("terrain").selectOption("road");
   const wolves = page.locator("#odds tr", { hasText: "wolves" }).locator("td");
   for (const hour of ["12", "23"]) {
     await page.getByLabel("hour slider").fill(hour);

@@ -4,6 +4,7 @@ import type { Engine } from "../engine/client";
 import type { Script } from "../engine/protocol";
 import { byId, unaccented } from "../ui/dom";
 import { Editor } from "./editor";
+import { FIRST_EXAMPLE } from "./examples";
 import type { Shelf } from "./files/shelf";
 import type { Store } from "./files/store";
 import type { Helper } from "./helper";
@@ -13,8 +14,6 @@ import type { Stage } from "./stage";
 
 const PAUSE_IN_TYPING_MS = 200;
 const MOST_WARNINGS = 5;
-/** What a first visit opens on. */
-const WELCOME = { identity: "encounters.tbl#encounter", given: ["12", "road"] };
 
 export class Bench {
   readonly editor: Editor;
@@ -67,13 +66,12 @@ export class Bench {
     const [all, last] = [this.everything(), chosen ? keyOf(chosen) : await this.store.get("selected")];
     if (chosen !== this.stage.chosen) return;
     const wanted = path ? all.find((choice) => fileOf(choice) === path) : findByKey(all, last ?? "");
-    const isUnedited = (file: string | null): boolean => this.shelf.get(file ?? "")?.origin === "example";
-    const welcome = this.stage.tables.find((table) => table.identity === WELCOME.identity && isUnedited(table.file));
+    const isUnedited = this.shelf.get(FIRST_EXAMPLE)?.origin === "example";
+    const welcome = all.find((choice) => isUnedited && fileOf(choice) === FIRST_EXAMPLE);
     // The newest file may have nothing to roll, and its messages will say why.
     const choice = wanted ?? (path && this.shelf.get(path)?.origin === "typed" ? null : (welcome ?? all[0] ?? null));
     if (choice && touches === this.editor.touches) this.editor.show(fileOf(choice), lineOf(choice));
-    const isNew = !chosen || !choice || keyOf(chosen) !== keyOf(choice);
-    (await this.stage.choose(choice, isNew && choice === welcome ? WELCOME.given : undefined))?.preview();
+    (await this.stage.choose(choice))?.preview();
   }
 
   /** The examples stand aside while the user has tables, so that none takes the name of one of those. */
