@@ -165,3 +165,53 @@ fn a_folder_keeps_its_meaning_beside_data() {
         "{listed}"
     );
 }
+
+#[test]
+fn the_fields_of_a_record_are_one_row() {
+    let yaml = |text: &str| Document::file("t.yaml", text).summary();
+    let spells = "Zap, 1d6=1/3 Hush=1/3 Burn, 2d4=1/3";
+    assert_all(
+        yaml,
+        &[
+            ("- [Zap, 1d6]\n- [Hush, '']\n- [Burn, 2d4]\n", spells),
+            (
+                "{dice: 2d2, rows: [[a, b, c, 1], [d, e, f, 2], [g, h, i, 3]]}",
+                "a, b, c, 1=1/4 d, e, f, 2=1/2 g, h, i, 3=1/4",
+            ),
+            ("- A: [fire, 1d6]\n- B: [air, ~]\n- C: [ice, 2]\n", "A: fire, 1d6=1/3 B: air=1/3 C: ice, 2=1/3"),
+            ("A: [x, 3, p]\nB: [y, 4, q]\nC: [z, 5, r]\n", "A: x, 3, p=1/3 B: y, 4, q=1/3 C: z, 5, r=1/3"),
+            ("1-2: [x, 3]\n3: [y, 4]\n4: [z, 5]\n", "x, 3=1/2 y, 4=1/4 z, 5=1/4"),
+            (
+                "meta: {headers: [Name, Look, Rule]}\nmood:\n- A: [p, q]\n- B: [r, s]\n",
+                "A: p, q=1/2 B: r, s=1/2",
+            ),
+            ("entries:\n- {name: Monk, note: poor, kit: [bowl, robe]}\n", "Monk | poor | bowl, robe=1"),
+            // Tables are often of one length, and may have a row in common.
+            (
+                "- fen: [none, eel]\n- hill: [none, elk]\n- sea: [none, cod]\n",
+                "none=1/2 eel=1/2 & none=1/2 elk=1/2 & none=1/2 cod=1/2",
+            ),
+            ("columns: [Name, Job]\nall: {name: [a, b], job: [c, d]}\n", "a=1/2 b=1/2 & c=1/2 d=1/2"),
+        ],
+    );
+}
+
+#[test]
+fn the_lists_of_settings_and_of_a_tables_notes_are_not_listed() {
+    let files = [
+        ("v/lint.json", r#"{"strict": true, "rules": ["quotes", "semi", "eqeqeq"]}"#),
+        ("v/build.yml", "steps:\n- make all --quiet\n- make test\nout: dist/app.js\n"),
+        ("v/tool.json", r#"{"watch": false, "options": ["fast", "small"]}"#),
+        ("v/colours.json", r#"{"captures": {"1": {"name": "sign.begin"}, "2": {"name": "sign.end"}}}"#),
+        ("v/map.json", r#"{"rows": ["...##...", "..####.."]}"#),
+        ("v/fog.json", r#"{"name": "Fog", "hidden": false, "rows": ["thin", "thick"], "notes": ["x", "y"]}"#),
+        (
+            "v/art.json",
+            r#"[{"name": "Urn", "url": "https://example.org/urn", "rare": true}, {"name": "Rug"}]"#,
+        ),
+    ];
+    let listed = run_among(&files, &["list", "v/"]).1;
+    let names: Vec<&str> = listed.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, ["art", "fog"]);
+    assert_eq!(run_among(&files, &["roll", "--rolls=2", "v/lint.json", "rules"]).1, "semi\n");
+}

@@ -36,6 +36,7 @@ pub const WEIGHT: Words = &["weight", "w", "probability", "prob", "frequency", "
 pub const CHANCE: Words = &["chance", "percent", "percentage"];
 /// They tell of the file or the table.
 pub const ABOUT: Words = &["meta", "metadata", "info"];
+pub const HEADERS: Words = &["headers", "columns"];
 /// They are neither tables nor results.
 #[rustfmt::skip]
 const ASIDE: Words = &[
@@ -59,7 +60,7 @@ pub fn field(node: &Node, words: Words) -> Option<&Entry> {
 }
 
 /// The object, and those in it that tell of it.
-fn with_about(node: &Node) -> impl Iterator<Item = &Node> {
+pub fn with_about(node: &Node) -> impl Iterator<Item = &Node> {
     [node].into_iter().chain(field(node, ABOUT).map(|about| &about.node))
 }
 

@@ -2,9 +2,11 @@
 
 mod cells;
 mod fields;
+mod records;
 mod rows;
 mod shape;
 
+use super::settings;
 use super::tree::{Entry, Node};
 use crate::diagnostic::Diagnostic;
 use crate::formats::Document;
@@ -34,7 +36,9 @@ pub fn read(file: &SourceFile, root: &Node) -> Option<Document> {
         trail: Vec::new(),
         found: Vec::new(),
         loose: 0,
+        headers: records::headers(root),
         is_in_record: false,
+        is_beside_rows: false,
     };
     finder.visit(root, "", None);
     if let Some(extra) = finder.found.get(MAX_TABLES) {
@@ -48,11 +52,17 @@ pub fn read(file: &SourceFile, root: &Node) -> Option<Document> {
     // Lists among many other values are more likely settings.
     let in_rows: usize = finder.found.iter().map(|found| found.rows.node.children().count()).sum();
     let is_mostly_rows = in_rows >= finder.loose && in_rows > finder.found.len();
-    let is_stranger = !finder.found.iter().any(|found| found.is_marked);
+    let is_settings = settings::by_values(root);
+    let is_meant = |found: &Found| found.is_marked && (!is_settings || found.is_sure);
+    let is_stranger = !finder.found.iter().any(is_meant);
     let part = |found: &Found| {
         let span = found.rows.node.span;
         let part = Part::new(Grid::part(span, Line::blank(span, 1), Vec::new()), found.context.clone());
-        Part { is_incidental: !found.is_marked && (!is_mostly_rows || found.is_doubtful), ..part }
+        Part {
+            is_incidental: !is_meant(found)
+                && (is_settings || !is_mostly_rows || found.is_doubtful || found.is_field),
+            ..part
+        }
     };
     let mut outlines = names::assign(&finder.found.iter().map(part).collect::<Vec<Part>>(), file);
     // A title says more than an id, so it comes first.
@@ -73,6 +83,10 @@ struct Found {
     is_marked: bool,
     /// It is words with numbers, which may be weights or anything else.
     is_doubtful: bool,
+    /// Settings are never laid out like this.
+    is_sure: bool,
+    /// It is more likely a field of some record.
+    is_field: bool,
 }
 
 struct Finder<'n> {
@@ -82,7 +96,10 @@ struct Finder<'n> {
     found: Vec<Found>,
     /// How many values are in no table.
     loose: usize,
+    headers: &'n [Node],
     is_in_record: bool,
+    /// It is in one of a table's other fields, such as its notes.
+    is_beside_rows: bool,
 }
 
 impl<'n> Finder<'n> {
@@ -98,13 +115,15 @@ impl<'n> Finder<'n> {
         let ids =
             [key, node["id"].as_str().unwrap_or_default()].map(|id| Some(id).filter(|id| Some(*id) != title));
         let ids = || ids.into_iter().flatten().filter(|id| id.len() <= 200);
-        if let Some(shape) = shape::of(node, fields::is(key, ROWS)) {
+        if let Some(shape) = records::shape(node, self.headers).filter(|_| shape::of(node, false).is_none()) {
+            self.add(Rows::new(node, shape, node), ids(), above, shape != Shape::Bare);
+        } else if let Some(shape) = shape::of(node, fields::is(key, ROWS)) {
             self.add(Rows::new(node, shape, node), ids(), above, shape != Shape::Bare);
             self.visit_records(node, shape);
         } else if shape::of(node, true) == Some(Shape::Weighted) {
             self.add(Rows::new(node, Shape::Weighted, node), ids(), above, false);
         } else {
-            let own = own_rows(node);
+            let own = own_rows(node, self.headers);
             if let Some((entry, shape)) = own {
                 let ids = ids().chain(Some(entry.key.as_str()).filter(|_| self.trail.is_empty()));
                 self.add(Rows::new(&entry.node, shape, node), ids.collect::<Vec<&str>>(), above, true);
@@ -115,12 +134,15 @@ impl<'n> Finder<'n> {
                 _ => None,
             });
             let above = stated.as_ref().or(above);
+            let was_beside_rows = self.is_beside_rows;
+            self.is_beside_rows |= own.is_some();
             node.items().iter().for_each(|item| self.visit(item, "", above));
             for entry in node.entries().iter().filter(|entry| !fields::is_aside(&entry.key)) {
                 if own.is_none_or(|(own, _)| !std::ptr::eq(own, entry)) {
                     self.visit(&entry.node, &entry.key, above);
                 }
             }
+            self.is_beside_rows = was_beside_rows;
         }
         self.trail.truncate(self.trail.len() - usize::from(title.is_some()));
     }
@@ -152,12 +174,20 @@ impl<'n> Finder<'n> {
             (ids.into_iter().map(str::to_owned).collect(), above.into_iter().cloned().collect());
         let context = Context { ids, headings, lead_in, lead_in_asks_roll: true, ..Context::default() };
         let is_doubtful = !is_marked && rows.shape == Shape::Weighted;
-        self.found.push(Found { rows, context, is_marked, is_doubtful });
+        let is_sure = rows.is_sure();
+        self.found.push(Found {
+            rows,
+            context,
+            is_marked,
+            is_doubtful,
+            is_sure,
+            is_field: self.is_beside_rows,
+        });
     }
 }
 
 /// The rows of an object that is itself a table, such as one with a `name` and `entries`.
-fn own_rows(node: &Node) -> Option<(&Entry, Shape)> {
+fn own_rows<'n>(node: &'n Node, headers: &[Node]) -> Option<(&'n Entry, Shape)> {
     let has_dice = fields::dice(node).is_some();
     let inner = || {
         node.entries()
@@ -166,7 +196,9 @@ fn own_rows(node: &Node) -> Option<(&Entry, Shape)> {
     };
     let is_alone = inner().count() == 1;
     let named = inner().filter(|entry| fields::is(&entry.key, ROWS) || (has_dice && is_alone));
-    let mut shaped = named.filter_map(|entry| Some((entry, shape::of(&entry.node, true)?)));
+    let mut shaped = named.filter_map(|entry| {
+        Some((entry, shape::of(&entry.node, true).or_else(|| records::shape(&entry.node, headers))?))
+    });
     let only = shaped.next().filter(|_| shaped.next().is_none());
     only.filter(|_| is_alone || has_dice || fields::name(node).is_some())
 }

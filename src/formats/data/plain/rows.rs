@@ -21,12 +21,24 @@ pub struct Rows {
     pub shape: Shape,
     /// Those that are stated for it alone.
     dice: Option<Cell>,
+    is_named: bool,
 }
 
 impl Rows {
     pub fn new(node: &Node, shape: Shape, owner: &Node) -> Rows {
         let dice = fields::dice(owner).map(|(dice, stated)| Cell::plain(stated.span, &dice));
-        Rows { node: node.clone(), shape, dice }
+        Rows { node: node.clone(), shape, dice, is_named: fields::name(owner).is_some() }
+    }
+
+    /// Settings too have `options`, and objects under numbers.
+    pub fn is_sure(&self) -> bool {
+        let is_result = |row: &Entry| !row.node.is_map() || row.key.parse::<i64>().is_err();
+        self.dice.is_some()
+            || match self.shape {
+                Shape::Keyed => self.node.is_list() || self.node.entries().iter().any(is_result),
+                Shape::Marked => true,
+                Shape::Weighted | Shape::Tuples | Shape::Bare => self.is_named,
+            }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whether a value is the rows of a table, told from a glance at it.
 
 use super::fields::{self, ROWS, Rolls, WEIGHT};
+use crate::formats::data::settings::is_address;
 use crate::formats::data::tree::{Entry, Node, Value};
 use crate::printed::notation::keys;
 
@@ -45,7 +46,12 @@ pub fn of(node: &Node, is_expected: bool) -> Option<Shape> {
         Some(Shape::Marked)
     } else if most(&is_tuple) {
         Some(Shape::Tuples)
-    } else if most(&|item| item.is_list() || holds_tables(item) || is_address(item.text())) {
+    } else if most(&|item| {
+        item.is_list()
+            || holds_tables(item, is_expected)
+            || is_address(item.text())
+            || is_drawing(item.text())
+    }) {
         None
     } else {
         let has_words =
@@ -86,7 +92,7 @@ fn is_keyed(pairs: &[&Entry], is_expected: bool) -> bool {
     }
     let has_ranges = rows.iter().any(|row| row.key.parse::<i64>().is_err());
     let lowest = rows.iter().filter_map(|row| keys::parse(&row.key)?.first()).min();
-    let are_tables = rows.iter().all(|row| row.node.is_list() || holds_tables(&row.node));
+    let are_tables = rows.iter().all(|row| row.node.is_list() || holds_tables(&row.node, false));
     let starts_as_dice = lowest.is_some_and(|lowest| lowest <= 4 || [11, 111].contains(&lowest));
     let are_many = rows.len() > 1 && rows.len() >= pairs.iter().filter(is_told).count();
     match are_tables && !has_ranges {
@@ -96,7 +102,8 @@ fn is_keyed(pairs: &[&Entry], is_expected: bool) -> bool {
 }
 
 /// Whether an object is there for the tables in it, unlike a monster that has a list of languages.
-fn holds_tables(item: &Node) -> bool {
+/// Where a row `is_expected`, a short list beside its name is only a field.
+fn holds_tables(item: &Node, is_expected: bool) -> bool {
     let is_filled = |entry: &&Entry| {
         !fields::is_aside(&entry.key)
             && !fields::is(&entry.key, fields::RANGE)
@@ -110,22 +117,13 @@ fn holds_tables(item: &Node) -> bool {
     };
     let others =
         item.entries().iter().filter(|entry| is_scalar(&entry.node) && !fields::is_aside(&entry.key));
-    let is_spare = others.count() <= 2;
-    inner.any(|entry| is_spare || is_named(entry) || has_rows(&entry.node))
+    let others = others.count();
+    let is_field = |node: &Node| is_expected && others > 0 && (1..=4).contains(&node.items().len());
+    let is_spare = |node: &Node| others <= 2 && !is_field(node);
+    inner.any(|entry| is_spare(&entry.node) || is_named(entry) || has_rows(&entry.node))
 }
 
-/// A path, a pattern, a package, an option or a bracket.
-fn is_address(text: &str) -> bool {
-    let has_extension = || {
-        text.rsplit_once('.').is_some_and(|(_, end)| {
-            end.len() > 1 && end.starts_with(|first: char| first.is_ascii_lowercase())
-        })
-    };
-    let is_signs = !text.is_empty() && text.bytes().all(|byte| b"()[]{}<>\"'`/*".contains(&byte));
-    !text.contains(' ')
-        && (is_signs
-            || text.starts_with(['/', '@'])
-            || text.starts_with("--")
-            || text.contains("/*")
-            || has_extension())
+/// A line of a map that is drawn in signs.
+fn is_drawing(text: &str) -> bool {
+    text.len() >= 8 && text.bytes().filter(|byte| b"#.~=|+".contains(byte)).count() * 2 > text.len()
 }
