@@ -1,7 +1,7 @@
 //! The lines of one table, to a grid.
 
 use super::blocks::{self, Block};
-use super::{run_together, weights};
+use super::{run_together, side_by_side, weights};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::printed::cell::{self, Syntax};
 use crate::printed::grid::Grid;
@@ -50,11 +50,16 @@ impl Column {
         {
             grid = cut;
             Layout::RunTogether
+        } else if let Some(cut) =
+            side_by_side::grid(&file.text[body.clone()], stated.as_ref(), grid.span, read)
+        {
+            grid = cut;
+            Layout::Keyed
         } else if own_keys::split(&mut grid, true)
             || split_under_title(&mut grid)
             || split_percentages(&mut grid)
         {
-            if run_together::may_be_two_columns(&file.text[body.clone()]) {
+            if side_by_side::may_be_two_columns(&file.text[body.clone()]) {
                 let warning = Diagnostic::warning(
                     Code::DieMismatch,
                     "these lines may hold two columns of rows, but each is read as one result",

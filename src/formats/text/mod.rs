@@ -4,6 +4,7 @@ mod blocks;
 mod column;
 pub(super) mod roll20;
 pub(super) mod run_together;
+mod side_by_side;
 mod weights;
 
 use super::{Document, Reader, csv, markdown};

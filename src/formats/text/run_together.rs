@@ -14,16 +14,16 @@ const LONGEST_KEY: usize = 16;
 const LONGEST_TITLE: usize = 100;
 
 /// A word that could be a key.
-struct Word {
-    bytes: Range<usize>,
+pub(super) struct Word {
+    pub bytes: Range<usize>,
     /// Where what follows its mark starts.
-    end: usize,
-    mark: Option<char>,
-    first: i64,
-    last: i64,
+    pub end: usize,
+    pub mark: Option<char>,
+    pub first: i64,
+    pub last: i64,
 }
 
-fn key(text: &str, word: Range<usize>) -> Option<Word> {
+pub(super) fn key(text: &str, word: Range<usize>) -> Option<Word> {
     let written = text[word.clone()].strip_prefix('(').unwrap_or(&text[word.clone()]);
     let bare = written.trim_end_matches(['.', ':', ')']);
     let is_digit = |letter: char| letter.is_ascii_digit();
@@ -51,7 +51,7 @@ fn key(text: &str, word: Range<usize>) -> Option<Word> {
     })
 }
 
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     text.split_inclusive(char::is_whitespace).filter_map(move |word| {
         end += word.len();
@@ -96,17 +96,6 @@ fn keys(text: &str, die: Option<&Die>) -> Option<(Vec<Word>, Option<Word>)> {
         None => !is_wrapped && cuts >= lines && keys.len() > if is_marked || lines == 1 { 2 } else { 3 },
     };
     is_run.then_some((keys, rival))
-}
-
-/// Whether the count of the lines' keys goes on down their middles, as where two columns were pasted from a page.
-pub fn may_be_two_columns(text: &str) -> bool {
-    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let last = lines().next_back().and_then(|line| key(line, words(line).next()?));
-    let follow = |before: i64, line: &str| {
-        let mut inner = words(line).skip(2).filter_map(|word| key(line, word));
-        inner.find(|key| Some(key.first) == before.checked_add(1) && key.end < line.len()).map(|key| key.last)
-    };
-    lines().count() > 2 && last.and_then(|last| lines().try_fold(last.last, follow)).is_some()
 }
 
 pub fn is_run(text: &str, die: Option<&Die>) -> bool {

@@ -162,9 +162,28 @@ fn a_file_of_any_other_name_is_text_unless_it_is_a_script() {
 }
 
 #[test]
+fn columns_are_split_where_the_keys_leave_no_doubt() {
+    let six = "Rat=1/6 Cat=1/6 Dog=1/6 Bat=1/6 Owl=1/6 Elk=1/6";
+    assert_all(
+        |text| Document::file("t.txt", text).summary(),
+        &[
+            ("1 Rat 4 Bat\n2 Cat 5 Owl\n3 Dog 6 Elk\n", six),
+            ("Beasts\r\n1 Rat 4 Bat\r\n2 Cat 5 Owl\r\n3 Dog 6 Elk\r\n", six),
+            ("d6 Beasts\n1 Rat 3 Dog 5 Owl\n2 Cat 4 Bat 6 Elk\n", six),
+            ("1. a 4. d\n2. b 5. e\n3. c\n", "a=1/5 b=1/5 c=1/5 d=1/5 e=1/5"),
+            ("1-2 a 5 d\n3 b 6 2 e\n4 c 7-8 f\n", "a=1/4 b=1/8 c=1/8 d=1/8 2 e=1/8 f=1/4"),
+            ("d3 Luck\n1 a 4 d\n2 b 5 e\n3 c 6 f\n", "a 4 d=1/3 b 5 e=1/3 c 6 f=1/3"),
+        ],
+    );
+}
+
+#[test]
 fn lines_that_may_be_two_columns_are_doubted() {
     let doubts = |text: &str| run_among(&[("t.txt", text)], &["roll", "t.txt"]).2.contains("two columns");
     assert!(doubts("1 ant 4 dog\n2 bee 5-6 eel\n3 cat 7 fox\n"));
+    assert!(doubts("1 Lose 4 coins\n2 Find 5 gems\n3 Meet 6 orcs\n"));
+    assert!(doubts("1 lose 4 coins\n2 find 5 coins\n3 owe 6 coins\n"));
+    assert!(doubts("1 Rat 4 Bat 4 Eel\n2 Cat 5 Owl\n3 Dog 6 Elk\n"));
     assert!(!doubts("1 a purse of 4 coins\n2 a purse of 9 coins\n3 nothing\n"));
 }
 
