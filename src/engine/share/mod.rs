@@ -322,6 +322,7 @@ impl Engine {
         let parts = held.iter().map(|(unit, globals, _)| {
             let properties = workspace.properties(*unit).filter(|id| reach.globals.contains_key(id));
             let named = (properties.chain(globals.iter().copied()))
+                .filter(|&id| !workspace.is_hidden(id))
                 .map(|id| workspace.global(id).name.to_string())
                 .filter(|name| !crate::syntax::is_pattern(name));
             let passages = reach.passages.keys().filter(|(own, _)| own == unit);

@@ -105,3 +105,12 @@ fn check_points_at_the_row() {
     let found = check("t.ipt", "Table: Main\n1-2:{abs(1)}\nlost\n3:[!Ghost]\nEndTable:\nSet: x=[@Wraith]");
     assert_eq!(found.iter().map(|fault| fault.line.unwrap()).collect::<Vec<_>>(), [2, 3, 4, 6]);
 }
+
+#[test]
+fn a_shared_page_lists_only_the_authors_tables() {
+    let (mut engine, mut loader) = (tablescript::Engine::new(), tablescript::MemoryLoader::default());
+    loader.put("t.ipt", Some(b"Table: Main\n[!Gem]\nTable: Gem\njet\nopal".to_vec()));
+    engine.set_loader(loader);
+    engine.load_files(["t.ipt"]).unwrap();
+    assert_eq!(engine.share("\"CONTENTS\"", &["t.ipt".into()], &[]).unwrap().lines(), ["t.ipt: main, gem"]);
+}
