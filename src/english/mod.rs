@@ -11,6 +11,8 @@ mod pronouns;
 pub use article::with_article;
 pub use capitals::{capitalize, title};
 pub use layout::{join_list, wrap};
+#[cfg(feature = "generators")]
+pub use nouns::irregular_nouns;
 pub use numerals::{number_words, ordinal, roman, thousands};
 pub use plural::plural;
 pub use pronouns::{PRONOUNS, with_each_pronoun};

@@ -51,6 +51,12 @@ fn pairs(list: &str) -> impl Iterator<Item = (&str, &str)> {
     list.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'))
 }
 
+/// Each `one:many` that no rule gives, parted by spaces. Some are endings.
+#[cfg(feature = "generators")]
+pub fn irregular_nouns() -> String {
+    format!("{IRREGULAR} {IRREGULAR_ENDINGS}")
+}
+
 fn irregular(noun: &str) -> Option<String> {
     if let Some((_, many)) = pairs(IRREGULAR).find(|&(one, many)| noun == one || noun == many) {
         return Some(many.to_owned());

@@ -20,6 +20,9 @@ const OPEN: &str = "0";
 /// In the memory from when a table's total starts a roll until its row takes over.
 const HANDED_ON: &str = "1";
 
+/// In the row of a list that uses the memory, code for whether no other row is waiting for it.
+pub const IS_OUTERMOST: &str = "_outermost";
+
 pub struct List {
     /// As it was written.
     pub title: String,

@@ -184,14 +184,16 @@ impl Translator<'_> {
         let known = if let Value::Node(id) | Value::Bare(id) = owner { Some(id) } else { None };
         let is_value = known.is_some_and(|id| matches!(self.outline.nodes[id].kind, Kind::Value(_)));
         let change = match name {
+            "upperCase" if self.habits.has_loose_article => "_before-article()(strings:upper)",
+            "sentenceCase" if self.habits.has_loose_article => "_before-article()(_sentences())",
             "upperCase" => "strings:upper",
             "lowerCase" => "strings:lower",
             "titleCase" => "_title()",
             "sentenceCase" => "_sentences()",
             "pluralForm" => "strings:plural",
             "singularForm" | "pastTense" | "presentTense" | "futureTense" | "negativeForm" => {
-                let message = format!("`{name}` needs Perchance's own dictionary of English");
-                return Err(Fault::new(message, "make a list of the words in that form"));
+                let change = format!("_sure()(_{name}(), \"{name}\")");
+                return Ok(self.changed(owner, &change, source));
             }
             "selectOne" if is_value => return self.field(owner, "evaluateItem", source),
             // The name makes it a part that can be rerolled.
@@ -218,10 +220,15 @@ impl Translator<'_> {
             | "getFunctionNames" | "getAllKeys" => return Err(Fault::javascript(source)),
             _ => return self.property(owner, known, name),
         };
-        Ok(match owner {
+        Ok(self.changed(owner, change, source))
+    }
+
+    /// `change` is code for a function from one text to another.
+    fn changed(&mut self, owner: Value, change: &str, source: &str) -> Value {
+        match owner {
             Value::Any(_) | Value::Held(_) => Value::Any(helper("changed", &[&self.any(owner), change])),
             _ => Value::Text(format!("{change}({})", self.text(owner, source))),
-        })
+        }
     }
 
     fn property(&mut self, owner: Value, known: Option<Id>, name: &str) -> Reading<Value> {

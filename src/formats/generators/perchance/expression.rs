@@ -258,7 +258,7 @@ impl<'p> Parser<'p> {
         while let Some((at, letter)) = letters.next() {
             if Some(letter) == quote {
                 self.advance(at + 1);
-                return Ok(Expr::Words(template::parse(&text, self.depth, self.habits)?.into()));
+                return Ok(Expr::Words(template::parse_whole(&text, self.depth, self.habits)?.into()));
             }
             text.push(match (letter == '\\').then(|| letters.next()) {
                 None => letter,

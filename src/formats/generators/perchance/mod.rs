@@ -24,8 +24,14 @@ pub(in crate::formats) const IN_TEXT: Reader =
     Reader { is_general: true, detect: detect::is_perchance, ..Reader::new(&["txt"], read) };
 
 fn read(file: &SourceFile, _: Depth) -> Document {
-    let outline = Outline::read(file);
     let refused = |fault: Diagnostic| Document::of_tables(Err(fault));
+    if detect::is_page(&file.text) {
+        let message = format!("`{}` is a Perchance generator's web page, without its lists", file.name);
+        let fault =
+            unreadable(message, file.span(0..0)).hint("copy the left-hand panel of the editor instead");
+        return Document { is_stranger: true, ..refused(fault) };
+    }
+    let outline = Outline::read(file);
     if let Some(fault) = &outline.nodes[ROOT].fault {
         return refused((**fault).clone());
     }

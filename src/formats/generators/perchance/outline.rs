@@ -49,8 +49,7 @@ impl<'t> Outline<'t> {
         for line in file.text.split_inclusive(['\n', '\r']) {
             end += line.len();
             let text = without_comment(line).trim();
-            let margin = line.chars().take_while(|mark| matches!(mark, ' ' | '\t' | '\u{a0}'));
-            let width: usize = margin.map(|mark| if mark == '\t' { 2 } else { 1 }).sum();
+            let width = indent(line);
             if text.is_empty() || skipped.is_some_and(|outer| width > outer) {
                 continue;
             }
@@ -136,6 +135,12 @@ pub fn without_comment(line: &str) -> &str {
     starts.find(|&at| at == 0 || line[..at].ends_with([' ', '\t'])).map_or(line, |at| &line[..at])
 }
 
+/// A tab counts as two spaces.
+pub fn indent(line: &str) -> usize {
+    let margin = line.chars().take_while(|mark| matches!(mark, ' ' | '\t' | '\u{a0}'));
+    margin.map(|mark| if mark == '\t' { 2 } else { 1 }).sum()
+}
+
 fn indent_fault(width: usize, levels_open: usize, span: Span) -> Option<Diagnostic> {
     if width % 2 == 1 || width / 2 >= levels_open {
         let fault = refusal("this line's indent does not show which list it is in", span);
@@ -144,7 +149,13 @@ fn indent_fault(width: usize, levels_open: usize, span: Span) -> Option<Diagnost
     (width / 2 > DEEPEST).then(|| too_deep(span))
 }
 
-fn classify(text: &str) -> (&str, Kind<'_>) {
+pub fn classify(text: &str) -> (&str, Kind<'_>) {
+    if let Some(header) = text.strip_prefix("async ").unwrap_or(text).strip_prefix("function ")
+        && let Some((name, _)) = header.strip_suffix('{').and_then(|call| call.split_once('('))
+        && is_name(name.trim())
+    {
+        return (name.trim(), Kind::Function);
+    }
     if let Some((header, _)) = text.split_once("=>")
         && let Some((name, _)) = header.trim_end().strip_suffix(')').and_then(|call| call.split_once('('))
         && let name = name.strip_prefix("async ").unwrap_or(name).trim()

@@ -6,13 +6,14 @@
 use super::outline::{Id, Kind, Outline, ROOT};
 use super::template::MARKS;
 use super::translate::{Translated, Translator, bare_name};
+use crate::english;
 use crate::formats::generators::code::{self, remember, vector};
 use crate::formats::generators::lists::{Gives, List, Pick, Row};
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Functions in our own code, parted by blank lines. Each is `name(parameters) :> body`, after any comments.
-const HELPERS: &str = include_str!("helpers.txt");
+const HELPERS: [&str; 2] = [include_str!("helpers.txt"), include_str!("words.txt")];
 
 /// Where the memory keeps the item that has just been drawn.
 pub const PICKED: &str = "<(0)>";
@@ -166,7 +167,7 @@ impl Translator<'_> {
 }
 
 fn function(name: &str) -> Option<String> {
-    let definitions = HELPERS.split("\n\n").map(|definition| {
+    let definitions = HELPERS.iter().flat_map(|file| file.split("\n\n")).map(|definition| {
         definition.lines().filter(|line| !line.starts_with("//")).collect::<Vec<&str>>().join("\n")
     });
     let code = definitions
@@ -174,5 +175,7 @@ fn function(name: &str) -> Option<String> {
         .find(|code| code.starts_with('('))?;
     let marked = ["ARTICLE", "CAPITAL", "PLURAL"].iter().zip(MARKS);
     let code = marked.fold(code, |code, (word, mark)| code.replace(word, &code::text(&mark.to_string())));
+    let code = code.split("\\\n").map(str::trim_start).collect::<String>();
+    let code = code.replace("IRREGULAR_NOUNS", &code::text(&english::irregular_nouns()));
     Some(code.replace("PICKED", PICKED).replace("REMEMBER", &remember("_key", "_new")))
 }

@@ -40,6 +40,8 @@ pub enum Weight {
 pub struct Habits {
     pub set_names: FxHashSet<String>,
     pub set_fields: FxHashSet<String>,
+    /// Some text ends in `{a}`, which the text that it is put into must settle.
+    pub has_loose_article: bool,
 }
 
 /// Each character that is neither escaped nor inside a block. A block's own two brackets are among them.
@@ -144,6 +146,24 @@ pub fn parse(text: &str, depth: usize, habits: &mut Habits) -> Reading<Vec<Part>
         return Err(Fault::new("this is only a picture, which cannot be shown", "put some words beside it"));
     }
     Ok(parts)
+}
+
+/// The same for a text that stands alone, and not as one of a choice.
+pub fn parse_whole(text: &str, depth: usize, habits: &mut Habits) -> Reading<Vec<Part>> {
+    parse(text, depth, habits).inspect(|parts| habits.has_loose_article |= may_end_in_article(parts))
+}
+
+fn may_end_in_article(parts: &[Part]) -> bool {
+    let is_seen = |part: &&Part| match part {
+        Part::Text(words) => !words.trim().is_empty(),
+        part => !matches!(part, Part::Break | Part::Unseen(_)),
+    };
+    let ends_in_one = |part: &Part| match part {
+        Part::Mark(mark) => MARKS[..2].contains(mark),
+        Part::Choice(options) => options.iter().any(|(parts, _)| may_end_in_article(parts)),
+        _ => false,
+    };
+    parts.iter().rfind(is_seen).is_some_and(ends_in_one)
 }
 
 fn push(parts: &mut Vec<Part>, words: &str) {

@@ -8,7 +8,7 @@ use super::template::{self, Habits, Part, Weight};
 use super::{Fault, Reading};
 use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::formats::generators::code::{self, call, either, joined};
-use crate::formats::generators::lists::{Gives, List, Names, Pick, Row};
+use crate::formats::generators::lists::{Gives, IS_OUTERMOST, List, Names, Pick, Row};
 use crate::source::{SourceFile, Span};
 
 /// A line as it was read.
@@ -45,14 +45,29 @@ pub fn lists(outline: &Outline, file: &SourceFile) -> Vec<List> {
     let translated: Vec<Translated> = (0..lines.len()).map(|id| translator.line(id)).collect();
     let mut lists: Vec<List> =
         (0..lines.len()).flat_map(|id| translator.tables(id, &translated)).flatten().collect();
+    if translator.habits.has_loose_article {
+        lists.iter_mut().filter(|list| !list.name.starts_with('_')).for_each(refuse_loose_articles);
+    }
     translator.add_runtime(&mut lists, &translated, file.span(0..0));
     lists
 }
 
+const NO_AGREEMENT: &str = "`{a}` needs a word after it, and `{s}` a number before it in the same item";
+
+/// An `{a}` may be left open for the list that rolled this one, but not at the end of the roll.
+fn refuse_loose_articles(list: &mut List) {
+    list.may_remember = true;
+    for row in &mut list.rows {
+        if let Gives::Code(code) = &mut row.gives {
+            *code = or_error(&helper("finished", &[&format!("({code})"), IS_OUTERMOST]), NO_AGREEMENT);
+        }
+    }
+}
+
 fn read(node: &Node, habits: &mut Habits) -> Line {
     let (parts, weight) = match node.kind {
-        Kind::Item(weight) => (template::parse(node.name, 0, habits), weight),
-        Kind::Value(words) => (template::parse(words, 0, habits), None),
+        Kind::Item(weight) => (template::parse_whole(node.name, 0, habits), weight),
+        Kind::Value(words) => (template::parse_whole(words, 0, habits), None),
         Kind::Function => (Err(Fault::function(node.name)), None),
     };
     Line { parts, weight: template::weight(weight, 0, habits) }
@@ -197,10 +212,15 @@ impl Translator<'_> {
 
     /// Code for the finished text.
     pub fn sentence(&mut self, parts: &[Part]) -> Reading<String> {
-        let mut has_marks = false;
+        let may_wait = self.habits.has_loose_article;
+        let mut has_marks =
+            may_wait && parts.iter().any(|part| matches!(part, Part::Block(..) | Part::Choice(_)));
         let words = self.words(parts, &mut has_marks)?;
-        let failure = "`{a}` needs a word after it in the same item, and `{s}` a number before it";
-        Ok(if has_marks { or_error(&helper("agree", &[&words]), failure) } else { words })
+        Ok(if has_marks {
+            or_error(&helper("agree", &[&words, &may_wait.to_string()]), NO_AGREEMENT)
+        } else {
+            words
+        })
     }
 
     fn words(&mut self, parts: &[Part], has_marks: &mut bool) -> Reading<String> {

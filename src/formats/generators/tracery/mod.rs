@@ -71,7 +71,13 @@ fn has_at_most(objects: usize, json: &str) -> bool {
 
 fn parse(rule: &Node) -> Result<Vec<Part<'_>>, Diagnostic> {
     let no_text = || {
-        refusal("this rule is not a text", rule.span).hint("a key takes a text in quotes, or a list of them")
+        let hint = match rule.entries().iter().any(|entry| &*entry.key == "normal") {
+            true => {
+                "Tracery gives a blank for an object; put its `normal` text in its place, and any other form under a key of its own"
+            }
+            false => "a key takes a text in quotes, or a list of them",
+        };
+        refusal("this rule is not a text", rule.span).hint(hint)
     };
     rule::parse(rule.as_str().ok_or_else(no_text)?, rule.span)
 }

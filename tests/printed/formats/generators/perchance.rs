@@ -133,6 +133,70 @@ fn text_is_written_as_perchance_writes_it() {
     );
 }
 
+/// Each case is `before>after`, or `before>!` for an error.
+fn assert_forms(property: &str, cases: &str) {
+    for case in cases.split('|') {
+        let (before, after) = case.split_once('>').unwrap_or((case, case));
+        let mut document =
+            Document::file("t.perchance", format!("output\n  [w.{property}]\nw\n  {before}\n"));
+        match after {
+            "!" => assert!(document.error("output").contains("is not certain"), "{before}"),
+            _ => assert_eq!(document.value("output"), after),
+        }
+    }
+}
+
+#[test]
+fn nouns_become_singular() {
+    assert_forms(
+        "singularForm",
+        "wolves>wolf|gloves>glove|Red Foxes>Red Fox|rubies>ruby|zombies>zombie|houses>house|walruses>walrus|\
+        horses>horse|lenses>lens|heroes>hero|shoes>shoe|axes>axe|guardsmen>guardsman|fungi>fungus|DICE>DIE|\
+        potions of wishes>potion of wishes|torches (lit)>torch (lit)|glass|omen|sheep|species|a wolf|12|clematis>!",
+    );
+}
+
+#[test]
+fn verbs_change_their_tense() {
+    assert_forms(
+        "pastTense",
+        "walk>walked|hope>hoped|hop>hopped|cry>cried|play>played|visit>visited|admit>admitted|panic>panicked|\
+        go>went|Overtake>Overtook|runs>ran|jumping>jumped|walked|is>was|pick up the axe>picked up the axe|\
+        quickly run>!|old man walks>!|hit and run>!|found>!",
+    );
+    assert_forms(
+        "presentTense",
+        "walk>walks|go>goes|cry>cries|hiss>hisses|have>has|hoped>hopes|hopped>hops|ran off>runs off",
+    );
+    assert_forms(
+        "futureTense",
+        "walk>will walk|Flies>Will fly|was>will be|baking>will bake|sing>will sing|gone>!",
+    );
+    assert_forms(
+        "negativeForm",
+        "examine>does not examine|went>did not go|is>is not|I walk>I do not walk|can fly>can not fly|\
+        the sky is red>the sky is not red|never sleeps>!",
+    );
+    assert_eq!(only_result("[v = \"dig\", v.pastTense.titleCase]"), "Dug");
+}
+
+#[test]
+fn an_article_waits_for_the_word_after_its_item() {
+    let lists = "which\n  {a}\nsome\n  [which]\n  {the|{a}}\npet\n  owl\n  cat\n";
+    let file = |item: &str| Document::file("t.perchance", format!("output\n  {item}\n{lists}"));
+    assert_all(
+        |item| super::odds(&mut file(item), "output()"),
+        &[
+            ("[which] [pet]", "a cat=1/2 an owl=1/2"),
+            ("[some] owl", "an owl=3/4 the owl=1/4"),
+            ("[which.sentenceCase] eel, [true ? \"{a}\" : 1] imp", "An eel, an imp=1"),
+            ("[w = which.selectOne] owl, [w] cat", "an owl, a cat=1"),
+        ],
+    );
+    assert!(file("see [which]").error("output").contains("`{a}` needs a word"));
+    assert!(file("x").error("which").contains("`{a}` needs a word"));
+}
+
 #[test]
 fn what_cannot_be_carried_over_is_named_at_its_line() {
     let deep = format!("{}x{}", "{a|".repeat(100_000), "}".repeat(100_000));
@@ -145,7 +209,8 @@ fn what_cannot_be_carried_over_is_named_at_its_line() {
         ("[twice(2)]", "`twice` is a JavaScript function"),
         ("[dice(\"1d6\")]", "`{import:dice-plugin}` is a plugin"),
         ("[noun.titleCase]", "`{import:noun}` is another generator"),
-        ("[pet.pastTense]", "`pastTense`"),
+        ("[\"the old dog\".pastTense]", "the `pastTense` of `the old dog` is not certain"),
+        ("just {a}", "`{a}` needs a word"),
         ("[pets]", "no list or variable called `pets`"),
         ("[folk.imp]", "`folk` has nothing called `imp`"),
         ("[folk.selectOne.hat]", "gives nothing"),
@@ -199,13 +264,34 @@ fn other_indented_text_is_left_to_its_own_reader() {
             ("tale\n  [pet]\npet\n  [word]\nword = cat\n", "true"),
             ("\u{feff}pet\r\n\tcat^2 // why\r\n", "true"),
             ("pet\n  {cat|cat}\n", "true"),
-            ("See the list\n  [pet]\nand this one\n  x\npet\n  cat^2\n", "false"),
+            ("See the list\n  [pet]\nand this one\n  x\npet\n  cat^2\n", "true"),
+            ("pet\n\tcat\nplace\n\tden\n...\n", "true"),
+            ("pet\n  cat\ntale\n  my [beast]\n", "true"),
+            ("// mine\nPet\n  cat\nPlace\n  den\n", "true"),
+            ("a\nb\nc\nfunction f(x) {\n  return x;\n}\ng(x) =>\n  return x\npet\n  cat\n", "true"),
+            ("pet\n  - cat\n  - cat\n  - dog\n", "false"),
             ("notes\n  [[pet]] or [pet](https://a/b)\npet\n  [x] cat\n", "false"),
             ("pet\n  cat^2\n  {d6} cats\n", "false"),
         ],
     );
     let (_, printed, _) = run_among(&[("t.txt", "pet := <1>;\nprint(\n  pet[1]);\n")], &["run", "t.txt"]);
     assert_eq!(printed, "1\n");
+}
+
+#[test]
+fn a_block_is_never_rolled_as_plain_text() {
+    for (text, named) in [
+        ("tale\n  my [pet]\n  your [pet]\n", "no list or variable called `pet`"),
+        ("tale\n    my [pet]\n    your [pet]\n", "indent"),
+        ("  output\n    my [pet]\n  pet\n    cat\n", "indent"),
+        ("my [pet.pluralForm]\nyour [pet]\n", "has no lists"),
+        ("<p>[tale]</p>\n<p>[pet]</p>\n", "web page"),
+    ] {
+        let (_, printed, told) = run_among(&[("t.txt", text)], &["roll", "t.txt"]);
+        assert!(printed.is_empty() && told.contains(named), "{text}: {told}");
+    }
+    let (_, printed, _) = run_among(&[("t.txt", "a map of [place]\na map of [place]\n")], &["roll", "t.txt"]);
+    assert_eq!(printed, "a map of [place]\n");
 }
 
 #[test]

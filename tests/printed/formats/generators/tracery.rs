@@ -82,6 +82,13 @@ fn check_points_at_the_rule() {
 }
 
 #[test]
+fn a_rule_with_forms_of_its_own_is_an_error_where_tracery_gives_a_blank() {
+    let files = [("g.json", r##"{"origin": "#folk.s#", "folk": [{"normal": "elf", "s": "elves"}]}"##)];
+    let (_, printed, told) = run_among(&files, &["roll", "g.json"]);
+    assert!(printed.is_empty() && told.contains("put its `normal` text in its place"), "{told}");
+}
+
+#[test]
 fn origin_is_the_default_and_settings_are_not_a_grammar() {
     let files = [
         ("g.json", r##"{"pet": ["cat"], "origin": ["#pet.a#"]}"##),
