@@ -219,10 +219,7 @@ impl Engine {
             table => table.ok().flatten(),
         };
         match self.move_named(words, table)? {
-            Some(book) => {
-                let code = book.sections[book.start].code.clone();
-                Ok(Expression { book: Some(book), ..self.expression_of(code, words.into()) })
-            }
+            Some(book) => Ok(self.playing(book, words)),
             None => expression,
         }
     }

@@ -25,7 +25,7 @@ pub use error::{Error, ErrorKind, Message, Related};
 pub use game::SavedGame;
 pub use odds::{Chance, Method, Odds, OddsOptions};
 pub use parameters::Parameter;
-pub use play::{CampaignEdit, Part};
+pub use play::{CampaignEdit, Move, Part, Setting, Tracker};
 pub use tables::TableInfo;
 pub use value::{Number, Value, View};
 

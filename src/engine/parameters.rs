@@ -1,6 +1,6 @@
 //! What a table or function takes, for a front that asks for it in a form.
 
-use super::Engine;
+use super::{Engine, Value};
 use crate::code::{Choice, GlobalId, Node, Table};
 use crate::syntax::ast::{self, Kind, Parameters};
 use crate::workspace::Origin;
@@ -15,7 +15,7 @@ pub struct Parameter {
     pub name: String,
     /// It may be left out.
     pub is_optional: bool,
-    /// The code that gives its value then, if that is written.
+    /// The code that gives its value then, if that is written or is a page's property.
     pub default: Option<String>,
     /// The texts that tables look for in it.
     pub choices: Vec<String>,
@@ -34,11 +34,40 @@ impl Engine {
         let signature = self.workspace.signature(id).unwrap_or_default();
         let parameters = signature.parameters.iter().enumerate().map(|(position, name)| {
             let (choices, has_no_other_choice) = self.choices(id, position);
-            let default = self.written_default(id, position);
+            let default = self.written_default(id, position).or_else(|| self.header_default(id, name));
             let is_optional = position >= signature.required && (default.is_some() || choices.is_empty());
             Parameter { name: name.to_string(), is_optional, default, choices, has_no_other_choice }
         });
         parameters.collect()
+    }
+
+    fn header_default(&mut self, table: GlobalId, name: &str) -> Option<String> {
+        self.workspace.printed(table)?;
+        let id = self.workspace.header_value(self.workspace.global(table).scope, name)?;
+        let is_kept = self.workspace.property_value(id).is_some() || self.workspace.global(id).is_typed;
+        Some(if is_kept { format!("{:?}", self.plain_value(id)?) } else { name.to_owned() })
+    }
+
+    /// What a name is now, if a field can hold that.
+    pub(super) fn plain_value(&mut self, id: GlobalId) -> Option<Value> {
+        let value = self.request(|machine| machine.tracker_value(id)).ok()??;
+        (value.is_number() || value.as_str().is_some() || value.as_bool().is_some()).then_some(Value(value))
+    }
+
+    /// The texts that these tables look for in a name.
+    pub(super) fn words_sought_in(&mut self, name: GlobalId, tables: &[GlobalId]) -> Vec<String> {
+        let mut choices = IndexSet::new();
+        for &id in tables {
+            if let Some(table) = self.workspace.lower_global(id).0.table_made() {
+                add_choices(
+                    table,
+                    |node| matches!(node, Node::Global(own, _) if *own == name),
+                    false,
+                    &mut choices,
+                );
+            }
+        }
+        choices.into_iter().collect()
     }
 
     fn written_default(&self, id: GlobalId, position: usize) -> Option<String> {
@@ -60,7 +89,12 @@ impl Engine {
                 continue;
             }
             if let Some(table) = self.workspace.lower_global(id).0.table_made() {
-                is_closed |= add_choices(table, position, &mut choices);
+                is_closed |= add_choices(
+                    table,
+                    |node| matches!(node, Node::Local(slot) if *slot == position),
+                    position == 0,
+                    &mut choices,
+                );
             }
             waiting.extend(self.handed_on(id, position));
         }
@@ -93,15 +127,17 @@ impl Engine {
 }
 
 /// Says whether the table takes no other text.
-fn add_choices(table: &Table, position: usize, choices: &mut IndexSet<String>) -> bool {
-    let is_it = |node: &Node| matches!(node, Node::Local(slot) if *slot == position);
+fn add_choices(
+    table: &Table,
+    is_it: impl Fn(&Node) -> bool,
+    is_first: bool,
+    choices: &mut IndexSet<String>,
+) -> bool {
     let tested =
         table.tested_words.iter().filter(|tested| is_it(&tested.name)).flat_map(|tested| &tested.words);
     choices.extend(tested.map(|(word, _)| word.to_string()));
     let keys: Vec<String> = match &table.choice {
-        Choice::Columns(columns) if position == 0 => {
-            columns.iter().map(|(name, _)| name.to_string()).collect()
-        }
+        Choice::Columns(columns) if is_first => columns.iter().map(|(name, _)| name.to_string()).collect(),
         Choice::Lookup(lookup) if is_it(&lookup.total.node) => {
             let texts = lookup.keys.iter().filter_map(|key| {
                 if let Node::Text(text) = &key.value.node { Some(text.as_str().to_owned()) } else { None }

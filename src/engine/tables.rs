@@ -53,6 +53,12 @@ pub struct TableInfo {
     serial: usize,
 }
 
+impl TableInfo {
+    pub(super) fn loaded_id(&self, workspace: &crate::workspace::Workspace) -> Option<GlobalId> {
+        workspace.has_global(self.id, self.serial).then_some(self.id)
+    }
+}
+
 impl Engine {
     /// The tables of the loaded files and of entries, in order.
     pub fn tables(&self) -> Vec<TableInfo> {

@@ -22,6 +22,7 @@ mod table;
 mod trackers;
 
 pub use block::slips;
+pub use follow::FollowUp;
 pub use function::{Use, signature_of};
 pub use printed::signature as printed_signature;
 pub use prose::{Beat, Deed, InBook, PageBit, Paragraph, Ways};
@@ -35,14 +36,13 @@ use crate::source::{Sources, Span};
 use crate::syntax::ast::Ident;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// Bare dice in printed cells are rolled.
     pub roll_dice: bool,
     /// What a printed cell says to roll is rolled.
     pub follow: bool,
-    /// A rolled number does not say what its dice were, because they have just been shown.
-    pub hides_dice: bool,
+    pub follow_up: FollowUp,
     /// Warn of code that is allowed but suspect.
     pub lint: bool,
 }

@@ -297,7 +297,7 @@ impl Lowerer<'_> {
         make: impl Fn(usize, &mut dyn FnMut(&Cell) -> Node) -> Row + Clone + 'static,
     ) -> Rows {
         let (make_later, follows) = (make.clone(), roll_dice && self.options.follow);
-        let hides_dice = self.options.hides_dice;
+        let options = self.options.clone();
         let ways = self.book.as_ref().map(|book| book.ways.clone());
         let has_ways = |cell: &Cell| ways.as_ref().is_some_and(|ways| !ways.within(cell.span).is_empty());
         let is_plain = |cell: &Cell| {
@@ -317,7 +317,7 @@ impl Lowerer<'_> {
             |index| lines[index].fields.iter().all(is_plain),
             make_now,
             move |index| {
-                make_later(index, &mut |cell| prose::plain(cell, roll_dice, hides_dice, file.as_deref()))
+                make_later(index, &mut |cell| prose::plain(cell, &options, roll_dice, file.as_deref()))
             },
         )
     }

@@ -116,9 +116,9 @@ impl Workspace {
     }
 
     /// Following, for a result that has been shown as it is written.
-    pub fn set_following_up(&mut self, is_on: bool) {
-        self.options.hides_dice = is_on;
-        self.set_follow(is_on);
+    pub fn set_following_up(&mut self, follow_up: crate::lower::FollowUp) {
+        self.set_follow(follow_up != Default::default());
+        self.options.follow_up = follow_up;
     }
 
     pub fn set_roll_dice(&mut self, roll_dice: bool) {

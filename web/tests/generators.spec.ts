@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { openBenchOn } from "./bench";
-import { press, test } from "./support";
+import { test } from "./support";
 
 const STALL =
   "## Stall\n\n{keeper := Name}{keeper} sells {1-1000000} pots. Ask {keeper}.\n\n## Name\n\n- No. {d1000000}\n";
@@ -24,7 +24,7 @@ test("the workbench rolls a section, and a named part of it again", async ({ pag
   const result = page.locator(".result .words");
   await expect(result).toContainText("pots");
   const before = (await result.textContent()) ?? "";
-  await press(page, /^Reroll keeper/);
+  await page.getByTitle("Reroll keeper").first().click();
   await expect(result).not.toHaveText(before);
   await expect(result).toHaveText(new RegExp(`^(No. \\d+) ${/sells \d+ pots/.exec(before)?.[0]}. Ask \\1.$`));
 });

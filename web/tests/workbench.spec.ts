@@ -11,7 +11,7 @@ test("one part is rerolled, kept, and carried on with on the command line", asyn
   const fields = page.locator(".result dd");
   await expect(fields).toHaveCount(2);
   const [a = "", b = ""] = await fields.allTextContents();
-  await press(page, /^Reroll b/);
+  await page.getByTitle("Reroll b").click();
   await expect(fields.last()).not.toHaveText(b);
   await expect(fields.first()).toHaveText(a);
   await press(page, "Undo");

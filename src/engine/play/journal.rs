@@ -3,6 +3,7 @@
 use super::page::Change;
 use super::undo::Turn;
 use super::{Naming, Take};
+use crate::code::Function;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Engine, Error, Value};
 use crate::text::markdown_text;
@@ -55,6 +56,12 @@ impl Engine {
         if let Some(printed) = Some(take.printed.trim()).filter(|printed| !printed.is_empty()) {
             self.log(turn, title, &Value::from(printed).markdown());
         }
+        if let Some(page) =
+            result.filter(|_| take.code.as_ref().is_some_and(|code| code.name() == Function::PAGE))
+        {
+            let told = [in_one_line(&page.to_string())].into_iter().chain(self.asides(take));
+            return self.log(turn, title, &told.collect::<Vec<String>>().join(" "));
+        }
         // Paragraphs run on, so that an entry stays one line of the story.
         let told = take.story.iter().chain(result.map(|result| &result.0)).map(|part| {
             part.markdown("\n").trim().replace(" \n", "\n").replace("\n\n", " ").replace('\n', "<br>")
@@ -68,4 +75,16 @@ impl Engine {
             }
         }
     }
+}
+
+/// A filled page, which is Markdown already, without its front matter and with its headings in bold.
+fn in_one_line(page: &str) -> String {
+    let body =
+        page.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).map_or(page, |(_, body)| body);
+    let line =
+        |line: &str| match line.trim_start_matches('#').strip_prefix(' ').filter(|_| line.starts_with('#')) {
+            Some(heading) => format!("**{}**", heading.trim()),
+            None => line.trim().replace(char::is_control, " "),
+        };
+    body.lines().map(line).filter(|line| !line.is_empty()).collect::<Vec<String>>().join("<br>")
 }

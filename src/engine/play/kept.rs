@@ -6,6 +6,7 @@ use super::{Last, Naming, Part, Take};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::engine::{Engine, Error, ErrorKind, Value};
 use crate::eval::tape::{Script, Tape};
+use crate::lower::FollowUp;
 use crate::source::Span;
 use std::rc::Rc;
 
@@ -15,22 +16,28 @@ const LONGEST: usize = 8_000;
 
 /// There is none if it has no parts, or if making them again needs more than its entry.
 pub fn origin(last: &Last) -> Option<String> {
-    let script = last.taken.as_ref().filter(|_| last.card.is_none())?.rolls.script().to_string();
+    let script = last
+        .taken
+        .as_ref()
+        .filter(|_| last.card.is_none() && !matches!(last.followed, FollowUp::Only(_)))?
+        .rolls
+        .script()
+        .to_string();
     let origin = format!(
         "{}{}{WITH}{script}",
         serde_json::Value::from(last.entry.trim()),
-        if last.is_followed { FOLLOWED } else { "" }
+        if last.followed == FollowUp::All { FOLLOWED } else { "" }
     );
     (!script.is_empty() && origin.len() <= LONGEST).then_some(origin)
 }
 
-fn read_origin(note: &str) -> Option<(String, bool, Script)> {
+fn read_origin(note: &str) -> Option<(String, FollowUp, Script)> {
     let quoted = &note[note.find('"')?..];
     let mut texts = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
     let (entry, rest) = (texts.next()?.ok()?, &quoted[texts.byte_offset()..]);
     Some((
         entry,
-        rest.starts_with(FOLLOWED),
+        if rest.starts_with(FOLLOWED) { FollowUp::All } else { FollowUp::Nothing },
         Script::read(rest.trim_start_matches(FOLLOWED).strip_prefix(WITH)?)?,
     ))
 }
@@ -58,8 +65,7 @@ impl Engine {
 
     /// A kept value as a result, as though it had just been rolled.
     fn revive(&mut self, name: &str) -> Result<Last, Error> {
-        let Some((entry, is_followed, script)) =
-            self.kept_dice(name).and_then(|kept| read_origin(&kept.note))
+        let Some((entry, followed, script)) = self.kept_dice(name).and_then(|kept| read_origin(&kept.note))
         else {
             let error =
                 Diagnostic::error(format!("`{}` has no parts: it was not kept from one roll", excerpt(name)));
@@ -71,7 +77,7 @@ impl Engine {
         let kept = Value(self.request(|machine| machine.global(id, Span::NONE))?);
         let mut take = Take {
             tape: Some(Box::new(Tape::following(script))),
-            follows: is_followed,
+            follows: followed.clone(),
             naming: Naming::AsTheyStand,
             ..Take::default()
         };
@@ -90,7 +96,7 @@ impl Engine {
                 number: 0,
                 value,
                 entry,
-                is_followed,
+                followed,
                 book: take.book,
                 it_before: None,
                 card: None,

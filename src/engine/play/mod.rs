@@ -5,17 +5,22 @@
 mod campaign;
 mod definitions;
 mod dice;
+mod follow;
 mod journal;
 mod kept;
 mod moves;
 mod page;
 mod parts;
+mod settings;
+mod sheets;
 mod trackers;
 mod undo;
 
 pub use campaign::CampaignEdit;
 pub(super) use page::import_text;
 pub use parts::Part;
+pub use settings::Setting;
+pub use sheets::{Move, Tracker};
 
 use super::{Engine, Error, Expression, Value};
 use crate::book::Book;
@@ -24,6 +29,7 @@ use crate::code::{Card, Function, Name};
 use crate::diagnostic::{Diagnostic, Remedy};
 use crate::eval::tape::Tape;
 use crate::eval::{Given, Machine, Outcome};
+use crate::lower::FollowUp;
 use crate::source::Span;
 use crate::value;
 use crate::workspace::Scope;
@@ -57,6 +63,7 @@ pub struct Play {
     changes: Vec<crate::eval::Change>,
     modifiers: Vec<String>,
     pub asks_for_names: bool,
+    supposed: Vec<Setting>,
 }
 
 /// The last result, and what it takes to roll it again.
@@ -65,8 +72,8 @@ pub struct Last {
     value: Value,
     /// What was typed for it.
     entry: String,
-    /// Its dice and directions were carried out.
-    is_followed: bool,
+    /// Those of its dice and directions that were carried out.
+    followed: FollowUp,
     book: Option<Rc<Book>>,
     it_before: Option<Value>,
     card: Option<Card>,
@@ -110,8 +117,8 @@ pub struct Take {
     /// What a move has shown before its result.
     pub story: Vec<value::Value>,
     pub added: Vec<(Name, value::Value)>,
-    /// Its dice and directions are carried out, whether or not all are.
-    follows: bool,
+    /// These are carried out, whether or not those of other results are.
+    follows: FollowUp,
     /// As it left them.
     pub trackers: crate::eval::Trackers,
     changes: Vec<crate::eval::Change>,
@@ -178,7 +185,7 @@ impl Engine {
                 number: self.play.results,
                 value,
                 entry: expression.title.to_string(),
-                is_followed: false,
+                followed: FollowUp::Nothing,
                 book: None,
                 it_before: None,
                 card: None,
@@ -294,10 +301,10 @@ impl Engine {
             machine.roll_globals_afresh(keeps);
             saved
         });
-        let turns_on = take.follows && !self.workspace.options.follow;
-        turns_on.then(|| self.workspace.set_following_up(true));
+        let turns_on = take.follows != FollowUp::Nothing && !self.workspace.options.follow;
+        turns_on.then(|| self.workspace.set_following_up(take.follows.clone()));
         let result = self.result(&[], code.clone(), take);
-        turns_on.then(|| self.workspace.set_following_up(false));
+        turns_on.then(|| self.workspace.set_following_up(FollowUp::Nothing));
         saved.into_iter().for_each(|saved| self.state.memory.restore_globals(saved));
         result
     }
@@ -345,12 +352,12 @@ impl Engine {
             self.play.results += 1;
             let number = self.play.results;
             let (entry, book) = (earlier.map_or(title, |last| &last.entry).to_owned(), take.book);
-            let is_followed = take.follows || self.workspace.options.follow;
+            let followed = if self.workspace.options.follow { FollowUp::All } else { take.follows };
             self.set_last(Some(Rc::new(Last {
                 number,
                 value,
                 entry,
-                is_followed,
+                followed,
                 book,
                 it_before,
                 card,
@@ -376,6 +383,7 @@ impl Engine {
     /// Until some code names `it`, a new result costs the evaluator nothing.
     pub(super) fn give_it(&mut self) {
         self.give_kept_dice();
+        self.drop_stale_suppositions();
         let Some(id) = self.workspace.it().filter(|_| !self.play.is_it_given) else { return };
         let memory = &mut self.state.memory;
         memory.given.retain(|(known, _)| *known != id);

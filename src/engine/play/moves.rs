@@ -4,7 +4,7 @@ use super::Take;
 use super::dice::ITEMS;
 use crate::book::{self, Book};
 use crate::code::GlobalId;
-use crate::engine::{Engine, Error, Value};
+use crate::engine::{Engine, Error, Expression, Value};
 use crate::source::slug;
 use crate::value;
 use crate::workspace::{Scope, UnitId};
@@ -45,6 +45,16 @@ impl Engine {
             heading.is_some_and(|heading| slug(&heading.title) == slug(words))
         };
         let Some((unit, offset)) = place.filter(is_own_heading) else { return Ok(None) };
+        self.move_from(unit, offset)
+    }
+
+    pub(in crate::engine) fn playing(&self, book: Rc<Book>, title: &str) -> Expression {
+        let mut expression = self.expression_of(book.sections[book.start].code.clone(), title.into());
+        expression.book = Some(book);
+        expression
+    }
+
+    pub(super) fn move_from(&mut self, unit: UnitId, offset: usize) -> Result<Option<Rc<Book>>, Error> {
         let book = book::move_at(&mut self.workspace, unit, offset).map_err(|error| self.error(error))?;
         self.settle_leniently().map(|()| book.map(Rc::new))
     }

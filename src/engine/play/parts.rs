@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Remedy, excerpt, quoted_list};
 use crate::dice;
 use crate::engine::{Engine, Error, ErrorKind, Value};
 use crate::eval::tape::{self, PartKind, PlaceId, Rolls, Tape};
+use crate::lower::FollowUp;
 use crate::source::slug;
 use crate::value;
 use std::rc::Rc;
@@ -21,6 +22,8 @@ pub struct Part {
     pub value: Value,
     /// How many other parts it is inside. Each comes after the one that holds it.
     pub depth: usize,
+    /// It is a name made with `:=`, which may be shown anywhere, and any number of times.
+    pub is_made: bool,
 }
 
 /// What a tape leaves behind.
@@ -163,6 +166,7 @@ impl Engine {
                 name: part.names[0].0.to_string(),
                 value: Value(part.value.clone()),
                 depth: part.depth,
+                is_made: part.names.iter().any(|(_, kind)| *kind == PartKind::Definition),
             })
             .collect())
     }
@@ -178,7 +182,7 @@ impl Engine {
         }
         let last = self.last()?;
         let place = self.taken(&last)?.parts[self.part_position(part)?].place;
-        let (result, take) = self.roll_again(&last, Some(place), false)?;
+        let (result, take) = self.roll_again(&last, Some(place), last.followed.clone())?;
         let number = part
             .trim()
             .parse::<usize>()
@@ -189,34 +193,12 @@ impl Engine {
         Ok(result)
     }
 
-    /// Carries out the dice and directions in the last result, as [`Engine::set_follow`] would have, as a turn.
-    pub fn follow(&mut self) -> Result<Option<Value>, Error> {
-        let last = self.last()?;
-        let nothing = Diagnostic::error("the last result has no dice or directions to carry out")
-            .hint("those are such as `2d4 wolves`, or `roll on Weather`, in a table's row");
-        if last.is_followed || last.taken.is_none() {
-            return Err(self
-                .taken(&last)
-                .err()
-                .filter(|_| !last.is_followed)
-                .unwrap_or_else(|| self.error(nothing)));
-        }
-        let (result, take) = self.roll_again(&last, None, true)?;
-        // The same rolls have then made the same changes.
-        if result.as_ref().is_some_and(|result| format!("{result:?}") == format!("{:?}", last.value)) {
-            self.play.changes.clear();
-            return Err(self.error(nothing));
-        }
-        self.end_turn("follow", result.as_ref(), take, Some(&last));
-        Ok(result)
-    }
-
     /// The last result again, from the trackers as they were, and with every roll held but those at `place`.
-    fn roll_again(
+    pub(super) fn roll_again(
         &mut self,
         last: &Last,
         place: Option<PlaceId>,
-        follows: bool,
+        follows: FollowUp,
     ) -> Result<(Option<Value>, Take), Error> {
         if let Some((held, _)) = last.changed.iter().find(|(held, set)| self.typed_text(&held.name) != *set) {
             let error = Diagnostic::error(format!(
@@ -231,7 +213,7 @@ impl Engine {
         self.set_it(last.it_before.clone());
         let rolled = self.check_replay(last).and_then(|()| {
             let mut take = Take { unchanged, replaced: now.clone(), ..self.take_again(last, place, false)? };
-            take.follows |= follows;
+            take.follows = follows;
             let result = self.copying_print(&mut take, |engine, take| engine.replay(last, take))?;
             self.keep_any_changes(result, &mut take).map(|result| (result, take))
         });
@@ -251,7 +233,7 @@ impl Engine {
         Ok(if is_page { last.value.to_string() } else { last.value.0.markdown("\n") + "\n" })
     }
 
-    fn taken<'l>(&self, last: &'l Last) -> Result<&'l Taken, Error> {
+    pub(super) fn taken<'l>(&self, last: &'l Last) -> Result<&'l Taken, Error> {
         let (why, hint) = match &last.taken {
             Some(taken) if !taken.parts.is_empty() => return Ok(taken),
             Some(_) => (
@@ -323,7 +305,7 @@ impl Engine {
             out,
             naming,
             book: last.book.clone(),
-            follows: last.is_followed,
+            follows: last.followed.clone(),
             ..Take::default()
         })
     }

@@ -38,7 +38,7 @@ impl Engine {
         let (mut page, mut files) = (Engine::new(), MemoryLoader::default());
         contents.files.iter().for_each(|(path, text)| files.put(path, Some(text.clone().into_bytes())));
         page.set_loader(files);
-        page.workspace.options = self.workspace.options;
+        page.workspace.options = self.workspace.options.clone();
         page.load_files(&contents.load).map(|()| page)
     }
 

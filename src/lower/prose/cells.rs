@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::lower::expr::number;
 use crate::lower::function::Header;
 use crate::lower::scope::Lowerer;
+use crate::lower::{FollowUp, Options};
 use crate::number::Number;
 use crate::printed::cell::{self, Syntax, inline::LinkLabels};
 use crate::printed::{self, Cell, Content, Piece, Stretch, markup};
@@ -14,14 +15,14 @@ use crate::text::Text;
 use std::rc::Rc;
 
 /// A cell with no code or link in it, which needs nothing from outside.
-pub fn plain(cell: &Cell, roll_dice: bool, hides_dice: bool, file: Option<&SourceFile>) -> Node {
+pub fn plain(cell: &Cell, options: &Options, roll_dice: bool, file: Option<&SourceFile>) -> Node {
     if let Content::Number(value) = &*cell.content() {
         return as_written(cell, value);
     }
     let marks = file.map(|file| markup(file.slice(cell.span), cell.text(), file)).unwrap_or_default();
     if roll_dice {
         let words = with_marks(
-            rolled_prose(cell.text(), hides_dice, cell.span).into_iter().map(Word::from).collect(),
+            rolled_prose(cell.text(), options, cell.span, file).into_iter().map(Word::from).collect(),
             cell.text(),
             marks,
         );
@@ -258,12 +259,16 @@ pub(super) fn with_marks(words: Vec<Word>, text: &str, marks: Vec<(usize, String
 }
 
 /// `2d4 wolves` as `{2d4} (2d4) wolves`.
-pub fn rolled_prose(text: &str, hides_dice: bool, span: Span) -> Vec<Part> {
+pub fn rolled_prose(text: &str, options: &Options, cell: Span, file: Option<&SourceFile>) -> Vec<Part> {
     let (mut parts, mut done) = (Vec::new(), 0);
     for (range, dice) in printed::dice_in_prose(text) {
+        let Some(span) = options.place_of_roll(&text[range.clone()], cell, file) else { continue };
         parts.push(Part::Text(text[done..range.start].into()));
         parts.push(Part::Hole(Operand { node: crate::lower::dice::constant(&dice, span), span }));
-        parts.extend((!hides_dice).then(|| Part::Text(format!(" ({})", &text[range.clone()]).into())));
+        parts.extend(
+            (options.follow_up == FollowUp::Nothing)
+                .then(|| Part::Text(format!(" ({})", &text[range.clone()]).into())),
+        );
         done = range.end;
     }
     parts.push(Part::Text(text[done..].into()));

@@ -4,7 +4,8 @@ use super::words::DOUBTS;
 use crate::source::slug;
 
 pub struct Direction {
-    /// Where its last word ends.
+    /// Where its first word starts, and its last word ends.
+    pub start: usize,
     pub end: usize,
     pub count: usize,
     /// The names that the table may have, singular and plural. There are none if it is the cell's own.
@@ -31,6 +32,7 @@ pub fn directions(text: &str) -> Vec<Direction> {
                 read(&words.split('-').collect::<Vec<&str>>()).filter(|_| !is_doubtful)
             {
                 found.push(Direction {
+                    start: start + bare.find(char::is_alphanumeric).unwrap_or(0),
                     end: start + bare.len(),
                     count,
                     names,

@@ -75,6 +75,26 @@ impl Workspace {
         name == MEMORY || self.trackers.typed.contains(name) || self.is_done_to(name, |how| how.is_some())
     }
 
+    pub fn is_changed_by_a_file(&mut self, name: &str) -> bool {
+        self.is_done_to(name, |how| how.is_some())
+    }
+
+    /// The files that add to a tracker or take from it, in order.
+    pub fn units_that_step(&mut self) -> Vec<UnitId> {
+        self.search_for_trackers();
+        let doers: FxHashSet<UnitId> =
+            self.trackers.places.keys().flat_map(|name| self.doers(name, is_step)).collect();
+        self.units_within_reach().into_iter().filter(|unit| doers.contains(unit)).collect()
+    }
+
+    /// What a name in a table's header stands for when the table is given nothing.
+    pub fn header_value(&mut self, scope: Scope, name: &str) -> Option<GlobalId> {
+        let place = Place { scope, inner: &[], is_script: false };
+        let mut meanings = self.meanings(place, name);
+        meanings.retain(|id| id.library_entry().is_none() && self.global(*id).is_value());
+        if let [only] = self.or_tracker(place, name, meanings, false)[..] { Some(only) } else { None }
+    }
+
     pub fn is_stepped(&mut self, name: &str) -> bool {
         self.trackers.typed.contains(name) || self.is_done_to(name, is_step)
     }

@@ -42,7 +42,7 @@ impl Workspace {
         is_cell: bool,
         work: impl FnOnce(&mut Lowerer<'_>) -> Rc<Function>,
     ) -> Lowered {
-        let options = self.options;
+        let options = self.options.clone();
         let mut outer = Surroundings::new(self, scope, is_cell);
         let mut lowerer = Lowerer::new(&mut outer, source, options);
         let code = work(&mut lowerer);
@@ -239,7 +239,7 @@ impl Workspace {
         ways: &Rc<Ways>,
         work: impl FnOnce(&mut Lowerer<'_>) -> Rc<Function>,
     ) -> (Rc<Function>, Vec<Deed>, Vec<Diagnostic>) {
-        let (source, options) = (self.unit(id).source.clone(), self.options);
+        let (source, options) = (self.unit(id).source.clone(), self.options.clone());
         let mut outer = Surroundings::new(self, Scope::Unit(id), true);
         outer.is_in_book = true;
         let mut lowerer = Lowerer::new(&mut outer, Some(source), options);

@@ -51,6 +51,15 @@ impl Screen {
         shown.exchanges.drain(..shown.exchanges.len().saturating_sub(MOST_EXCHANGES));
     }
 
+    /// The questions that have been answered, and any that has not, with what was shown before it.
+    #[cfg(feature = "workbench")]
+    pub fn tell(&self, turn: &mut protocol::turn::Turn) {
+        let shown = &mut *self.0.borrow_mut();
+        turn.story = std::mem::take(&mut shown.exchanges).into();
+        let before = |question| (std::mem::take(&mut shown.passages), shown.printed.clone(), question);
+        turn.question = shown.question.take().map(before);
+    }
+
     pub fn game(&self, game: &SavedGame, error: Option<String>) -> Game {
         let Shown { exchanges, passages, status, printed, question, warnings, .. } = self.0.take();
         let (saved, answered) = (game.to_string(), game.answers.len());

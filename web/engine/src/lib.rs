@@ -13,12 +13,18 @@ mod game;
 mod host;
 mod markdown;
 mod results;
+#[cfg(feature = "workbench")]
+mod settings;
+#[cfg(feature = "workbench")]
+mod standing;
 mod subject;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "workbench")]
+mod turn;
 
 use host::Screen;
-use tablescript::{Engine, Error, MemoryLoader, Part, SavedGame, Value, View};
+use tablescript::{Engine, Error, MemoryLoader, SavedGame, Value, View};
 use tablescript_web_protocol::{Reply, Request, Rolled};
 
 /// Why a request failed, as the page will show it.
@@ -69,6 +75,8 @@ impl Session {
             Ok(request) => self.answer(request).unwrap_or_else(|Refusal(why)| Reply::Error(why)),
             Err(malformed) => Reply::Error(malformed.to_string()),
         };
+        #[cfg(feature = "workbench")]
+        self.engine.suppose(Vec::new());
         serde_json::to_string(&reply).expect("a reply has no map, so it can be written")
     }
 }
@@ -91,7 +99,7 @@ impl Session {
                     .prepare(&subject)?
                     .and_then(|expression| self.engine.batch(&expression).next())
                     .transpose()?;
-                Reply::Roll(self.shown(value, Vec::new()))
+                Reply::Roll(self.shown(value))
             }
             Request::Play { path, start, takes_back, answers } => {
                 self.play(&path, start, takes_back, answers).map_or_else(Reply::Error, Reply::Play)
@@ -113,11 +121,11 @@ impl Session {
         self.engine.supply_rolls([]);
     }
 
-    fn shown(&mut self, value: Option<Value>, parts: Vec<Part>) -> Rolled {
+    fn shown(&mut self, value: Option<Value>) -> Rolled {
         let printed = self.screen.printed();
         let value = value.filter(|value| printed.is_empty() || !matches!(value.view(), View::Nothing));
         let lines = value.as_ref().map_or_else(Vec::new, results::lines);
-        Rolled { lines, printed, parts: results::parts(&parts), warnings: self.warnings() }
+        Rolled { lines, printed, warnings: self.warnings() }
     }
 
     fn warnings(&mut self) -> Vec<String> {

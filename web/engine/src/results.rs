@@ -1,7 +1,7 @@
 //! Results and errors as the pages show them.
 
-use tablescript::{Error, Message, Part, Remedy, Value, View, present};
-use tablescript_web_protocol::{self as protocol, Line};
+use tablescript::{Error, Message, Remedy, Value, View, present};
+use tablescript_web_protocol::Line;
 
 /// One plain line. Of several faults, the first is enough to go on with.
 pub fn error(error: &Error) -> String {
@@ -39,14 +39,4 @@ pub fn lines(value: &Value) -> Vec<Line> {
             .collect(),
         _ => vec![Line { label: None, runs: value.reading() }],
     }
-}
-
-pub fn parts(parts: &[Part]) -> Vec<protocol::Part> {
-    const MOST_SHOWN: usize = 200;
-    let described = |part: &Part| protocol::Part {
-        name: part.name.clone(),
-        text: part.value.reading().into_iter().map(|(words, _)| words).collect(),
-        depth: part.depth,
-    };
-    parts.iter().take(MOST_SHOWN).map(described).collect()
 }

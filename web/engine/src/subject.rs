@@ -5,7 +5,12 @@ use tablescript::{Expression, TableInfo, present};
 use tablescript_web_protocol::{Parameter, Subject};
 
 impl Session {
+    #[cfg(not(feature = "workbench"))]
     pub(crate) fn prepare(&mut self, subject: &Subject) -> Result<Option<Expression>, Refusal> {
+        self.prepare_call(subject)
+    }
+
+    pub(crate) fn prepare_call(&mut self, subject: &Subject) -> Result<Option<Expression>, Refusal> {
         let name = match self.name_of(subject) {
             Ok(name) => name,
             Err(refusal) => {
@@ -24,12 +29,16 @@ impl Session {
         let plain = self.engine.table_identities(&plain);
         let of = |subject: &Subject| {
             let name = (!plain.contains(&subject.identity)).then(|| self.name_of(subject).ok()).flatten();
-            name.map_or_else(Vec::new, |name| self.described(subject, &name))
+            let own = name.map_or_else(Vec::new, |name| self.described(subject, &name));
+            #[cfg(feature = "workbench")]
+            let own =
+                own.into_iter().chain(self.settings(subject).iter().map(crate::settings::field)).collect();
+            own
         };
         subjects.iter().map(of).collect()
     }
 
-    fn taken_by(&mut self, subject: &Subject) -> Vec<tablescript::Parameter> {
+    pub(crate) fn taken_by(&mut self, subject: &Subject) -> Vec<tablescript::Parameter> {
         match subject.identity.as_ref().and_then(|identity| self.engine.table_identified(identity)) {
             Some(table) => self.engine.table_parameters(&table),
             None => self.engine.parameters(&subject.entry),
@@ -78,7 +87,12 @@ fn default_of(parameter: &tablescript::Parameter) -> Option<&str> {
 
 /// A blank takes its default, and is asked for if it has none.
 fn call(name: &str, parameters: &[tablescript::Parameter], typed: &[String]) -> Result<String, Refusal> {
-    let given = |position: usize| typed.get(position).filter(|typed| !typed.trim().is_empty());
+    let is_default = |position: usize, typed: &str| {
+        parameters
+            .get(position)
+            .is_some_and(|own| own.is_optional && own.default == Some(present::argument(typed)))
+    };
+    let given = |at: usize| typed.get(at).filter(|typed| !typed.trim().is_empty() && !is_default(at, typed));
     let missing = parameters.iter().enumerate().filter(|(at, own)| !own.is_optional && given(*at).is_none());
     let missing: Vec<&str> = missing.map(|(_, parameter)| parameter.name.as_str()).collect();
     if !missing.is_empty() {

@@ -70,7 +70,7 @@ function slider(parameter: Parameter, field: HTMLInputElement): HTMLInputElement
 }
 
 /** `given` has the values to start with, where they are known. */
-export function fieldsFor(parameters: Parameter[], given: string[], hasSliders: boolean): Fields {
+export function fieldsFor(parameters: Parameter[], given: (string | undefined)[], hasSliders: boolean): Fields {
   const controls: (HTMLInputElement | HTMLSelectElement)[] = [];
   const elements = parameters.map((parameter, index) => {
     const value = given[index] ?? firstValue(parameter);

@@ -45,7 +45,7 @@ function keypad(text: string, answer: (typed: string) => void): HTMLElement {
   return el("div", { className: "row keypad" }, field, ...keys);
 }
 
-function controls({ text, wants, options }: Question, answer: (typed: string) => void): HTMLElement {
+export function controls({ text, wants, options }: Question, answer: (typed: string) => void): HTMLElement {
   if (wants === "key") return keypad(text, answer);
   if (wants === "choice") {
     const choices = options.map(([typed, label]) => button(label, () => answer(typed)));

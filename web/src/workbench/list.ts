@@ -6,7 +6,8 @@ import { button, byId, el } from "../ui/dom";
 
 const MOST_LISTED = 400;
 
-export type Choice = Table | Script | Item;
+/** A move that is not a table has only a file and a line besides. */
+export type Choice = Table | Script | Item | (Item & { file: string; line: number });
 
 type OnChoose = (choice: Choice, action: "roll" | "deal") => void;
 
@@ -27,7 +28,7 @@ export function findByKey(choices: Choice[], key: string): Choice | undefined {
 }
 
 export function lineOf(choice: Choice | null | undefined): number {
-  return choice && "fault" in choice ? choice.line : 1;
+  return choice && "line" in choice ? choice.line : 1;
 }
 
 export function fileOf(choice: Choice): string | null {
@@ -37,7 +38,7 @@ export function fileOf(choice: Choice): string | null {
 function entry(choice: Choice, onChoose: OnChoose): HTMLElement {
   const [title, kind] =
     "purpose" in choice
-      ? [choice.purpose === "game" ? "Play" : "Fill in", choice.purpose]
+      ? [choice.purpose === "game" ? "Play" : "The whole page", choice.purpose]
       : "fault" in choice
         ? [choice.title, choice.fault ? "unreadable" : /^[\dd%F ,+-]+$/.test(choice.dice ?? "") ? choice.dice : null]
         : [`Roll “${choice.title}”`, null];

@@ -14,6 +14,8 @@ import { Helper } from "./helper";
 import { OddsView } from "./odds/view";
 import { reporting, setUpTabs } from "./shell";
 import { Stage } from "./stage";
+import { setUpTable } from "./table";
+import { Pins } from "./table/pins";
 import { setUpWelcome } from "./welcome";
 
 async function start(): Promise<void> {
@@ -25,9 +27,12 @@ async function start(): Promise<void> {
   const [shelf, campaignText] = [new Shelf(store, engines), new CampaignText(store)];
   const campaign = new Campaign(engine, campaignText);
   await shelf.restore();
-  const stage = new Stage(engine, player, shelf, store, { campaign, helper, odds: new OddsView(helper, campaign) });
+  const [odds, pins] = [new OddsView(helper, campaign), new Pins(store)];
+  await pins.catchUp();
+  const stage = new Stage(engine, player, shelf, store, { campaign, helper, odds, pins });
   const bench = new Bench(engine, helper, shelf, store, stage);
   const workbench = { module, engine, helper, store, shelf, campaignText, stage, bench };
+  setUpTable(workbench, campaign, pins);
   setUpBook(workbench);
   setUpWelcome(workbench);
   const follow = byId<HTMLInputElement>("follow");
@@ -38,7 +43,6 @@ async function start(): Promise<void> {
   };
   await setUpFiles(workbench);
   await reporting(() => bench.reload());
-  await campaign.turn({ do: "nothing" });
 }
 
 reporting(start);

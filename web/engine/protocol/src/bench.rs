@@ -2,7 +2,7 @@
 
 use crate::book::{BookReply, BookRequest};
 use crate::chart::{ChartReply, ChartRequest};
-use crate::{Line, Markup, Rolled, Subject};
+use crate::turn::{Move, Taking, Turn};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -16,13 +16,8 @@ pub enum BenchRequest {
         words: String,
     },
     Scripts,
-    /// It starts from this text of the campaign, and gives back the next.
-    Turn {
-        action: Action,
-        campaign: String,
-        date: String,
-        time: String,
-    },
+    Moves,
+    Turn(Taking),
     Analyze {
         path: String,
         refresh: bool,
@@ -45,7 +40,8 @@ pub enum BenchReply {
     Formats(Vec<bool>),
     Tables(Vec<Table>),
     Scripts(Vec<Script>),
-    Turn(Turn),
+    Moves(Vec<Move>),
+    Turn(Box<Turn>),
     Analyze(Analysis),
     Share {
         html: String,
@@ -83,43 +79,6 @@ pub struct Script {
 pub enum Purpose {
     Page,
     Game,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-#[serde(tag = "do", rename_all = "camelCase")]
-pub enum Action {
-    Nothing,
-    Count { subject: Subject },
-    Roll { subject: Subject },
-    Deal { subject: Subject },
-    Reshuffle { subject: Subject },
-    Reroll { part: usize },
-    Keep { name: String },
-    Forget { name: String },
-    Undo,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-pub struct Turn {
-    pub result: Option<Rolled>,
-    /// Of the last result. After an undo, it is one that has been given before.
-    pub number: Option<usize>,
-    /// How many rows are left to deal, if any have been dealt.
-    pub left: Option<usize>,
-    pub note: Option<String>,
-    pub campaign: String,
-    pub kept: Vec<Kept>,
-    /// The latest lines first.
-    pub log: Vec<Vec<Markup>>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-pub struct Kept {
-    pub name: String,
-    pub lines: Vec<Line>,
 }
 
 #[derive(Serialize)]

@@ -6,6 +6,8 @@ pub mod bench;
 pub mod book;
 #[cfg(feature = "workbench")]
 pub mod chart;
+#[cfg(feature = "workbench")]
+pub mod turn;
 
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +65,8 @@ pub enum Reply {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
 pub struct Subject {
     pub entry: String,
-    /// A table's, which counts in place of the entry.
+    /// A table's, which counts in place of the entry. In the workbench, `page:PATH` is a page to fill in, and
+    /// `move:PATH` is the page that has the entry for a heading.
     pub identity: Option<String>,
     /// One that is blank takes its default.
     pub arguments: Vec<String>,
@@ -87,7 +90,6 @@ pub struct Parameter {
 pub struct Rolled {
     pub lines: Vec<Line>,
     pub printed: String,
-    pub parts: Vec<Part>,
     pub warnings: Vec<String>,
 }
 
@@ -98,14 +100,6 @@ pub struct Line {
     pub label: Option<String>,
     /// Each run of text is bold or not.
     pub runs: Vec<(String, bool)>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
-pub struct Part {
-    pub name: String,
-    pub text: String,
-    pub depth: usize,
 }
 
 #[derive(Serialize)]

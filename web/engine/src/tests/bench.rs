@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 const NOTE: &str = "## Guests\n\n| d3 | Who |\n|-|-|\n| 1-2 | a cooper |\n| 3 | a nun |\n";
 
 fn turn(session: &mut Session, action: Json, campaign: &Json) -> Json {
-    session.ask(json!({ "op": "turn", "action": action, "campaign": campaign, "date": "2030-01-02", "time": "20:00" }))
+    session.ask(json!({ "op": "turn", "action": action, "campaign": campaign, "date": "2030-01-02", "time": "20:00", "seed": "1", "answers": [] }))
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn a_campaign_carries_a_kept_value_to_another_session() {
     assert_eq!(rolled["result"]["lines"], plain("5"));
     let kept = turn(&mut session, json!({ "do": "keep", "name": "hp" }), &rolled["campaign"]);
     let later = turn(&mut Session::with(&[("inn.md", NOTE)]), json!({ "do": "nothing" }), &kept["campaign"]);
-    assert_eq!(later["kept"], json!([{ "name": "hp", "lines": plain("5") }]));
+    assert_eq!(later["kept"], json!([{ "name": "hp", "lines": plain("5"), "isNumber": true }]));
 }
 
 #[test]

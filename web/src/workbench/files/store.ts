@@ -1,6 +1,7 @@
 // What the browser keeps between visits. The page holds a copy of it all, to store again if the browser loses it.
 // Each tab tells the others what it has written, and they read that again.
 
+import type { Item } from "../../engine/protocol";
 import { askForLastingStorage } from "../../ui/lasting";
 import { notify } from "../shell";
 import { type Area, Database } from "./database";
@@ -20,6 +21,7 @@ interface State {
   hasStarted: boolean;
   campaign: string;
   follow: boolean;
+  pins: Item[];
   selected: string;
 }
 
