@@ -188,6 +188,10 @@ pub fn is_note(path: impl AsRef<Path>) -> bool {
     Format::of(path) == Some(Format::Markdown)
 }
 
+/// A reader puts this before the path of an import that its file can load without. If nothing is found, the
+/// importing file stands in for it.
+pub const IF_FOUND: char = '?';
+
 /// Whether an import of it is looked for in any case and in the folders above, as Inspiration Pad Pro's are.
 pub fn is_searched_for(path: impl AsRef<Path>) -> bool {
     path.as_ref()

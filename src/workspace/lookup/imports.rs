@@ -1,7 +1,7 @@
 //! `uses` and `ns:`, and the files that they bring into scope.
 
 use crate::code::Name;
-use crate::diagnostic::{Diagnostic, excerpt, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, excerpt, quoted_list};
 use crate::formats::{self, Format};
 use crate::library;
 use crate::lower::Import;
@@ -98,6 +98,23 @@ impl Workspace {
         if imports != *self.unit(id).imports {
             self.set_imports(scope, Rc::new(imports));
         }
+        let lacking = self.lacking(scope).filter(|_| self.options.lint).map(|(path, span)| {
+            let error = Diagnostic::error(format!("cannot find `{}`", excerpt(path))).code(Code::File);
+            (scope, error.at(span).hint("put it beside this file, or take this line out"))
+        });
+        self.problems.extend(lacking.collect::<Vec<(Scope, Diagnostic)>>());
+    }
+
+    /// The paths of the imports that a file has had to do without.
+    pub(super) fn lacking(&self, scope: Scope) -> impl Iterator<Item = (&str, Span)> {
+        let unit = if let Scope::Unit(id) = scope { Some(self.unit(id)) } else { None };
+        unit.into_iter().flat_map(|unit| {
+            unit.wanted_imports.iter().filter_map(|Import { prefix, path }| {
+                let written = path.name.strip_prefix(formats::IF_FOUND)?;
+                let own = (prefix.as_ref()?.name.clone(), Target::File(unit.file?));
+                unit.imports.prefixes.contains(&own).then_some((written, path.span))
+            })
+        })
     }
 
     /// What each of a unit's imports leads to, by the place of its path.
@@ -148,6 +165,12 @@ impl Workspace {
         }
         let importer = if let Scope::Unit(unit) = scope { self.unit(unit).source.name.as_str() } else { "" };
         let folder = Path::new(importer).parent().unwrap_or(Path::new("")).to_owned();
+        if let (Some(written), Scope::Unit(unit)) = (written.strip_prefix(formats::IF_FOUND), scope)
+            && let Some(own) = self.unit(unit).file
+        {
+            let found = self.search(&folder, Path::new(written));
+            return found.map_or(Ok(Target::File(own)), |found| self.open(&found, self.strictness(scope)));
+        }
         let path = folder.join(written);
         if formats::is_searched_for(written) {
             let found = self.search(&folder, Path::new(written));

@@ -88,6 +88,12 @@ impl Workspace {
         locals: Option<Vec<String>>,
     ) -> Diagnostic {
         let error = Diagnostic::error(format!("unknown name `{}`", excerpt(name))).code(Code::UnknownName);
+        if let Some((path, _)) = self.lacking(place.scope).next() {
+            return error.hint(format!(
+                "it may be in `{}`, which was not found; put that beside this file",
+                excerpt(path)
+            ));
+        }
         let Some(mut known) = locals.filter(|_| name.len() <= 200) else { return error };
         if name.contains([' ', '\'', '’'])
             || (name.starts_with(char::is_uppercase)

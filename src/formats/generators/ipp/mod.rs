@@ -11,7 +11,7 @@ mod text;
 use super::code::{self, either, recall, remember};
 use super::lists::{self, Gives, List, Names};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::formats::{Depth, Document, Reader};
+use crate::formats::{Depth, Document, IF_FOUND, Reader};
 use crate::source::{SourceFile, Span};
 use crate::syntax::ast::{Ident, Statement};
 use file::{Contents, Line};
@@ -25,7 +25,12 @@ pub(in crate::formats) const READER: Reader = Reader::new(&["ipt", "rdm"], read)
 pub(in crate::formats) const IN_TEXT: Reader =
     Reader { is_general: true, detect, ..Reader::new(&["txt"], read) };
 
+/// Gives its file's mark.
 const SETUP: &str = "_setup";
+/// Gives a function from the name of a variable that is not set to its value.
+const UNSET: &str = "_unset";
+/// The memory's key for a used file that was not found.
+const LACKING: &str = "\"?\"";
 
 /// The program gives these values that we cannot.
 const BUILT_IN: [&str; 10] = [
@@ -121,6 +126,7 @@ fn read(file: &SourceFile, _: Depth) -> Document {
         List::hidden(SETUP, contents.settings.first().map_or(start, |(_, line)| line.span), String::new());
     settings.rows[0].gives = setup.map_or_else(Gives::Refused, Gives::Code);
     all.push(settings);
+    all.push(List::hidden(UNSET, start, unset()));
     let mut document = lists::document(all, Some(&code::call(SETUP)));
     document.default_table = (!contents.tables.is_empty()).then_some(0);
     document.statements =
@@ -141,9 +147,11 @@ fn prefix(index: usize) -> String {
 /// One for its tables, and one to reach the hidden lists that every such file has.
 fn imports(index: usize, line: &Line) -> [Statement; 2] {
     let path = scan::unquoted(&line.text).unwrap_or(&line.text).replace('\\', "/");
+    let path = path.trim_start_matches('/').to_owned();
     let path = if std::path::Path::new(&path).extension().is_some() { path } else { path + ".ipt" };
-    let ident = |name: &str| Ident { name: name.trim_start_matches('/').into(), span: line.span };
-    [None, Some(ident(&prefix(index)))].map(|prefix| Statement::Import { prefix, path: ident(&path) })
+    let ident = |name: &str| Ident { name: name.into(), span: line.span };
+    [None, Some(ident(&prefix(index)))]
+        .map(|prefix| Statement::Import { prefix, path: ident(&format!("{IF_FOUND}{path}")) })
 }
 
 /// The files that are used come before this one's settings, and each is set up once.
@@ -158,9 +166,21 @@ fn setup(contents: &Contents, known: &Known, mark: &str) -> Result<String, Diagn
             steps.push(remember(&key, &recall(&key, &code::text(value.trim()))));
         }
     }
-    steps.extend((0..contents.uses.len()).map(|index| format!("{}:{SETUP}()", prefix(index))));
+    steps.extend(contents.uses.iter().enumerate().map(|(index, line)| {
+        let is_lacking = format!("{}:{SETUP}() = {mark}", prefix(index));
+        either(&is_lacking, &remember(LACKING, &code::text(&line.text)), "\"\"")
+    }));
     steps.extend(Some(tables::settings(contents.settings.iter(), known)?).filter(|code| !code.is_empty()));
-    Ok(either(&recall(mark, "false"), "\"\"", &steps.join("; ")))
+    Ok(format!("({}; {mark})", either(&recall(mark, "false"), "\"\"", &steps.join("; "))))
+}
+
+/// It is blank, unless a file that might have set it is missing.
+fn unset() -> String {
+    let [start, middle, end] =
+        ["the variable `", "` is not set here, and `Use: ", "` finds no other file"].map(code::text);
+    let message = code::joined(vec![start, "_name".into(), middle, "_file".into(), end]);
+    let value = either("_file = \"\"", "\"\"", &format!("core:error({message})"));
+    format!("(_name) :> (_file := {}; {value})", recall(LACKING, "\"\""))
 }
 
 fn directory(contents: &Contents, known: &Known, mark: &str) -> String {

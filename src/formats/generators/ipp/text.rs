@@ -2,7 +2,7 @@
 
 use super::super::code::{self, either, recall, remember, text};
 use super::super::lists::{DEEPEST, Gives, refusal, too_deep};
-use super::{Known, scan};
+use super::{Known, UNSET, scan};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::printed::cell::hole::length_through;
 use crate::printed::cell::inline::{self, BLOCK_TAGS, LINE_TAGS, STYLE_TAGS, tag_name};
@@ -84,7 +84,12 @@ impl Place<'_> {
             );
         }
         let value = either("core:type-of(_held) = \"function\"", "_held()", "_held");
-        Ok(format!("(_held := {}; {value})", recall(&variable_key(name), "\"\"")))
+        if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Ok(format!("(_held := {}; {value})", recall(&variable_key(name), "\"\"")));
+        }
+        let value =
+            either("core:type-of(_held) = \"boolean\"", &format!("{UNSET}()({})", text(name)), &value);
+        Ok(format!("(_held := {}; {value})", recall(&variable_key(name), "false")))
     }
 
     /// An article waits for the text after it, so the text is finished from its end.

@@ -114,3 +114,22 @@ fn a_shared_page_lists_only_the_authors_tables() {
     engine.load_files(["t.ipt"]).unwrap();
     assert_eq!(engine.share("\"CONTENTS\"", &["t.ipt".into()], &[]).unwrap().lines(), ["t.ipt: main, gem"]);
 }
+
+#[test]
+fn a_missing_file_is_an_error_only_where_it_is_needed() {
+    let text = "Use: sea\\lost.ipt\nUse: bait.ipt\nSet: n=2\nTable: Fine\n{n} [!Worm]\nTable: Call\n[@Fish]\nTable: Held\n{$tide}";
+    let files = [("t.ipt", text), ("bait.ipt", "Table: Worm\nlug")];
+    assert_eq!(run_among(&files, &["roll", "t.ipt"]), (0, "2 lug\n".to_owned(), String::new()));
+    for arguments in [&["roll", "t.ipt", "call"][..], &["roll", "t.ipt", "held"], &["check", "t.ipt"]] {
+        let (status, out, told) = run_among(&files, arguments);
+        assert!(status == 1 && (out + &told).contains("lost.ipt"), "{arguments:?}: {told}");
+    }
+    let (mut engine, mut loader) = (tablescript::Engine::new(), tablescript::MemoryLoader::default());
+    files.iter().for_each(|(name, text)| loader.put(name, Some(text.as_bytes().to_vec())));
+    engine.set_loader(loader);
+    engine.load_files(["t.ipt"]).unwrap();
+    let page = engine.share("\"CONTENTS\"", &["t.ipt".into()], &["fine".to_owned()]).unwrap();
+    assert_eq!(page.lines(), ["bait.ipt: worm", "t.ipt: fine"]);
+    let found = check("t.ipt", "Use: lost.ipt\nTable: Main\nx");
+    assert_eq!(found.iter().map(|fault| &*fault.text).collect::<Vec<&str>>(), ["cannot find `lost.ipt`"]);
+}
