@@ -19,6 +19,8 @@ pub struct TableInfo {
 
     /// That name as a person would write it.
     pub title: String,
+    /// The caption or heading that it stands under, as typed. Other tables may have the same.
+    pub heading: Option<String>,
     /// Its file, or `None` if it was typed.
     pub file: Option<String>,
     /// Its first line, from 1.
@@ -256,6 +258,7 @@ impl Engine {
         let headers = printed.into_iter().flat_map(|table| &table.columns).map(String::as_str);
         let mut info = TableInfo {
             title: as_written(shown, &titles, headers),
+            heading: titles.first().map(|title| title.to_string()),
             name: name.to_owned(),
             label: label.map(|label| label.to_string()),
             is_incidental: workspace.is_incidental(id),

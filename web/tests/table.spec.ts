@@ -151,6 +151,8 @@ test("moves are buttons, which ask their choices and keep their changes", async 
 
 test("trackers change by their buttons, set off clocks, and reach the program", async ({ page, folder }) => {
   await openBenchOn(page, folder, { "game.md": GAME });
+  await move(page, "Wade").click();
+  await expect(tracker(page, "supply")).toHaveValue("3");
   await press(page, "Take 1 from grit");
   await expect(page.locator("#stage").getByLabel("grit", { exact: true })).toHaveValue("99");
   await tracker(page, "lamp").check();

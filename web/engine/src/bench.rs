@@ -57,16 +57,24 @@ impl Session {
             if words.trim().is_empty() { self.engine.tables() } else { self.engine.find_tables(words) };
         tables.retain(|table| !table.is_data && (!table.is_incidental || !words.trim().is_empty()));
         // A list under a heading that has a hole is part of what its page says.
-        tables.retain(|table| !(table.is_generator && table.title.contains('{')));
+        tables.retain(|table| {
+            !(table.is_generator && table.heading.as_ref().is_some_and(|own| own.contains('{')))
+        });
         let identities = self.engine.table_identities(&tables);
-        let described = |(TableInfo { title, name, file, line, dice, fault, .. }, identity)| Table {
-            title,
-            entry: name,
+        let described = |(table, identity): (TableInfo, Option<String>)| Table {
+            // The page lists each file apart, so a heading need not be lengthened for one in another file.
+            title: table
+                .heading
+                .filter(|_| table.is_generator && !table.name.ends_with(char::is_numeric))
+                .unwrap_or(table.title),
+            entry: table.name,
             identity,
-            file,
-            line,
-            dice,
-            fault,
+            file: table.file,
+            line: table.line,
+            dice: table.dice,
+            fault: table.fault,
+            is_plain: table.is_generator,
+            is_section: table.is_section,
         };
         tables.into_iter().zip(identities).map(described).collect()
     }

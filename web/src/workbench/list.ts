@@ -49,12 +49,20 @@ function entry(choice: Choice, onChoose: OnChoose): HTMLElement {
     el("small", {}, kind),
   );
   chooser.dataset.key = keyOf(choice);
-  const dealer = "fault" in choice && !choice.fault && button("Deal", () => onChoose(choice, "deal"), "dealer");
+  const dealer =
+    "fault" in choice && !choice.fault && !choice.isSection && button("Deal", () => onChoose(choice, "deal"), "dealer");
   if (dealer) dealer.ariaLabel = `Deal from ${title}`;
   return el("li", {}, chooser, dealer);
 }
 
-export function showList(choices: Choice[], note: string, onChoose: OnChoose): void {
+/** A gamebook's sections and choices are there to be played, and not rolled. */
+function withoutScenes(all: Choice[]): Choice[] {
+  const games = new Set(all.flatMap((one) => ("purpose" in one && one.purpose === "game" ? [one.path] : [])));
+  return all.filter((one) => !("isPlain" in one && one.isPlain && games.has(one.file ?? "")));
+}
+
+export function showList(all: Choice[], note: string, onChoose: OnChoose): void {
+  const choices = withoutScenes(all);
   const groups: HTMLElement[] = [];
   let file: string | null | undefined;
   for (const choice of choices.slice(0, MOST_LISTED)) {

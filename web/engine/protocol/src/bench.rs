@@ -55,6 +55,7 @@ pub enum BenchReply {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
+#[serde(rename_all = "camelCase")]
 pub struct Table {
     pub title: String,
     pub entry: String,
@@ -64,6 +65,9 @@ pub struct Table {
     pub line: usize,
     pub dice: Option<String>,
     pub fault: Option<String>,
+    /// It is a plain list or a section, which nothing marks as a table.
+    pub is_plain: bool,
+    pub is_section: bool,
 }
 
 #[derive(Serialize)]

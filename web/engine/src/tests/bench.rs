@@ -15,6 +15,7 @@ fn files_are_sorted_into_tables_and_scripts() {
     assert_eq!(session.ask(json!({ "op": "scripts" })), json!([{ "path": "g.tbl", "purpose": "game" }]));
     let guests = json!({
         "title": "Guests", "entry": "guests", "identity": "inn.md#guests@10db5be6", "file": "inn.md", "line": 3, "dice": "d3", "fault": null,
+        "isPlain": false, "isSection": false,
     });
     assert_eq!(session.ask(json!({ "op": "tables", "words": "nun" })), json!([guests]));
     assert_eq!(session.ask(json!({ "op": "tables", "words": "dragon" })), json!([]));

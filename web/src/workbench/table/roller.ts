@@ -54,7 +54,8 @@ export class Roller {
     const act = (kind: "roll" | "deal" | "reshuffle") => () => this.act({ do: kind, subject: this.subject() });
     const dealer = Object.assign(button("Deal", act("deal")), { title: "Roll a row that has not come up yet" });
     const shuffler = button("Reshuffle", act("reshuffle"));
-    dealer.hidden = shuffler.hidden = /^(page|move):/.test(item.identity ?? "");
+    dealer.hidden = shuffler.hidden =
+      /^(page|move):/.test(item.identity ?? "") || ("isSection" in item && item.isSection === true);
     const buttons = el("div", { className: "row" }, dealer, el("button", { className: "chief" }, "Roll"));
     const head = el("div", { className: "head" }, this.heading, buttons);
     const others = [copyButton("Copy", () => this.text), button("Undo", () => this.act({ do: "undo" })), shuffler];
