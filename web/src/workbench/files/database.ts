@@ -1,8 +1,6 @@
-// The browser's database, which it may close at any time.
+// A database of the browser's, which it may close at any time.
 
 const VERSION = 1;
-
-export type Area = "files" | "state";
 
 function finished<Value>(request: IDBRequest<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -16,6 +14,12 @@ export class Database {
   onLost = (): void => {};
   private connection: Promise<IDBDatabase> | null = null;
 
+  /** `setUp` makes the stores of a database that is new. */
+  constructor(
+    private readonly name: string,
+    private readonly setUp: (database: IDBDatabase) => void,
+  ) {}
+
   /** What a newer workbench has stored is refused, and left alone. */
   connect(): Promise<IDBDatabase> {
     this.connection ??= this.open().catch((reason: unknown) => {
@@ -27,7 +31,7 @@ export class Database {
 
   /** Ends when all that `work` began has been done. A connection that has been closed is opened again. */
   async transact<Result>(mode: IDBTransactionMode, work: (transaction: IDBTransaction) => Result): Promise<Result> {
-    const begin = (database: IDBDatabase): IDBTransaction => database.transaction(["files", "state"], mode);
+    const begin = (database: IDBDatabase): IDBTransaction => database.transaction([...database.objectStoreNames], mode);
     const connection = this.connect();
     const database = await connection;
     let transaction: IDBTransaction;
@@ -45,11 +49,8 @@ export class Database {
   }
 
   private async open(): Promise<IDBDatabase> {
-    const request = indexedDB.open("tablescript workbench", VERSION);
-    request.onupgradeneeded = (): void => {
-      request.result.createObjectStore("files", { keyPath: "path" });
-      request.result.createObjectStore("state");
-    };
+    const request = indexedDB.open(this.name, VERSION);
+    request.onupgradeneeded = (): void => this.setUp(request.result);
     const database = await finished(request);
     database.onclose = database.onversionchange = (): void => this.lose(database);
     return database;

@@ -3,20 +3,20 @@
 import type { Engine } from "../../engine/client";
 import { byId, el } from "../../ui/dom";
 import { ask, notify, reporting } from "../shell";
-import { type Arrival, freePath, place } from "./placing";
+import { freePath, insteadOfSkipped } from "./paths";
+import { type Arrival, place } from "./placing";
 import type { Shelf } from "./shelf";
 import { encoded } from "./text";
+
+const READS_AT_ONCE = 32;
 
 interface Found {
   path: string;
   read: () => Promise<Blob>;
 }
 
-/** Of a hidden folder, all that matters is whether it marks a vault. */
 function insteadOfHidden(path: string): Found[] | null {
-  const [, above, hidden] = /^(.*?\/|)(\.[^/]*)/.exec(path) ?? [];
-  if (hidden === undefined) return null;
-  return hidden === ".obsidian" ? [{ path: `${above}.obsidian/app.json`, read: async () => new Blob() }] : [];
+  return insteadOfSkipped(path)?.map((mark) => ({ path: mark, read: async () => new Blob() })) ?? null;
 }
 
 function ofFile(file: File): Found[] {
@@ -64,14 +64,18 @@ export function setUpOpening(engine: Engine, shelf: Shelf, onAdded: (path: strin
   async function add(found: Found[]): Promise<void> {
     const isKnown = await engine.ask("formats", { paths: found.map(({ path }) => path) });
     const isMark = ({ path }: Found): boolean => insteadOfHidden(path) !== null;
-    const arrivals: Arrival[] = [];
-    for (const { path, read } of found.filter((file, index) => isKnown[index] && !isMark(file)))
-      arrivals.push({ path, bytes: new Uint8Array(await (await read()).arrayBuffer()) });
+    const [wanted, arrivals] = [found.filter((file, index) => isKnown[index] && !isMark(file)), [] as Arrival[]];
+    const arrive = async ({ path, read }: Found): Promise<Arrival> => ({
+      path,
+      bytes: new Uint8Array(await (await read()).arrayBuffer()),
+    });
+    while (wanted.length > 0) arrivals.push(...(await Promise.all(wanted.splice(0, READS_AT_ONCE).map(arrive))));
     if (arrivals.length === 0)
       throw new Error("None of those is a note, a spreadsheet, a script or another file of tables.");
     const [first, ...others] = (await place(shelf, arrivals)).sort();
     if (first === undefined) return;
-    for (const path of new Set(found.filter(isMark).map(({ path }) => path))) shelf.put(path, encoded(""), "opened");
+    const marks = new Set(shelf.folder ? [] : found.filter(isMark).map(({ path }) => path));
+    for (const path of marks) shelf.put(path, encoded(""), "opened");
     notify(others.length === 0 ? `Opened ${first}.` : `Opened ${others.length + 1} files.`);
     await onAdded(first);
   }
@@ -87,8 +91,7 @@ export function setUpOpening(engine: Engine, shelf: Shelf, onAdded: (path: strin
     const stem = name.value.replace(/^[.\s]+|[/\\]/g, "").trim() || "My table";
     await shelf.catchUp();
     const path = freePath(`${stem}.${extension}`, (path) => shelf.get(path) !== undefined);
-    shelf.put(path, encoded(rows.value), "typed");
-    await onAdded(path);
+    await onAdded(shelf.put(path, encoded(rows.value), "typed"));
   }
 
   for (const kind of ["files", "folder"]) {

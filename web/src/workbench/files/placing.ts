@@ -2,7 +2,11 @@
 
 import { el } from "../../ui/dom";
 import { ask } from "../shell";
+import { freePath, nameOf } from "./paths";
 import type { Shelf } from "./shelf";
+import { isSame } from "./text";
+
+export { freePath };
 
 const MOST_NAMED = 8;
 
@@ -17,25 +21,12 @@ interface Pair extends Arrival {
   isSame: boolean;
 }
 
-export function freePath(path: string, isTaken: (path: string) => boolean): string {
-  let free = path;
-  for (let copy = 2; isTaken(free); copy++) free = path.replace(/(\.[^./]*)?$/, ` ${copy}$1`);
-  return free;
-}
-
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
 /** A file that is picked comes with no folders, so `Inn.md` may be `vault/Inn.md`. */
 function paired(shelf: Shelf, arrivals: Arrival[]): Pair[] {
   const unclaimed = new Map<string, Set<string>>();
   for (const path of shelf.paths().filter((path) => shelf.get(path)?.origin !== "example"))
     unclaimed.set(nameOf(path), (unclaimed.get(nameOf(path)) ?? new Set<string>()).add(path));
-  const holdsSame = (path: string, { bytes }: Arrival): boolean => {
-    const held = shelf.get(path)?.bytes;
-    return held?.length === bytes.length && held.every((byte, at) => byte === bytes[at]);
-  };
+  const holdsSame = (path: string, { bytes }: Arrival): boolean => isSame(shelf.get(path)?.bytes, bytes);
   const pairs = arrivals.map((arrival): Pair => ({ ...arrival, twin: undefined, isSame: false }));
   const tests: ((path: string, pair: Pair, alike: string[]) => boolean)[] = [
     (path, pair) => path === pair.path,
@@ -66,19 +57,32 @@ async function askToReplace(shelf: Shelf, paths: string[]): Promise<boolean | nu
   return answer === null ? null : answer === "Replace";
 }
 
+/** Nothing in a real folder is replaced, and what is there already is not copied again. */
+async function copyIntoFolder(shelf: Shelf, name: string, pairs: Pair[]): Promise<string[]> {
+  const fresh = pairs.filter((pair) => !pair.isSame).map(({ path }) => path);
+  const items = fresh.slice(0, MOST_NAMED).map((path) => el("li", {}, path));
+  const more = fresh.length > MOST_NAMED && el("li", {}, `and ${fresh.length - MOST_NAMED} more`);
+  const body = [el("p", {}, "No file that is there will be replaced."), el("ul", {}, ...items, more)];
+  if (fresh.length > 0 && !(await ask(`Add to “${name}”`, ["Copy into the folder"], body))) return [];
+  return shelf.together(() =>
+    pairs.map((pair) => (pair.isSame && pair.twin) || shelf.put(pair.path, pair.bytes, "opened")),
+  );
+}
+
 /** Gives where each went, or nothing if the user thought better of it. */
 export async function place(shelf: Shelf, arrivals: Arrival[]): Promise<string[]> {
   await shelf.catchUp();
   const pairs = paired(shelf, arrivals);
+  if (shelf.folder) return copyIntoFolder(shelf, shelf.folder.name, pairs);
   const differing = pairs.flatMap(({ twin, isSame }) => (twin === undefined || isSame ? [] : [twin]));
   const replaces = differing.length > 0 && (await askToReplace(shelf, differing));
   if (replaces === null) return [];
   const isTaken = (path: string): boolean => (shelf.get(path)?.origin ?? "example") !== "example";
-  return pairs.map(({ path, bytes, twin, isSame }) => {
+  const put = ({ path, bytes, twin, isSame }: Pair): string => {
     const takesOver = twin !== undefined && (isSame || replaces);
     const home = takesOver && twin.length >= path.length ? twin : freePath(path, isTaken);
     if (takesOver && twin !== home) shelf.remove([twin]);
-    shelf.put(home, bytes, "opened");
-    return home;
-  });
+    return shelf.put(home, bytes, "opened");
+  };
+  return shelf.together(() => pairs.map(put));
 }

@@ -4,7 +4,10 @@
 import type { Item } from "../../engine/protocol";
 import { askForLastingStorage } from "../../ui/lasting";
 import { notify } from "../shell";
-import { type Area, Database } from "./database";
+import { Database } from "./database";
+import { withNote } from "./paths";
+
+type Area = "files" | "state";
 
 export interface StoredFile {
   path: string;
@@ -87,7 +90,10 @@ export class Store {
   }
 
   static async open(): Promise<Store> {
-    const database = new Database();
+    const database = new Database("tablescript workbench", (database) => {
+      database.createObjectStore("files", { keyPath: "path" });
+      database.createObjectStore("state");
+    });
     try {
       await database.connect();
       return new Store(database);
@@ -227,7 +233,7 @@ export class Store {
     reading.onsuccess = (): void => {
       const other = reading.result;
       if (other?.origin !== "typed" || other.stamp === this.stamps.get(own)) return;
-      const path = own.replace(/(\.[^./]*)?$/, ` (other tab ${other.stamp})$1`);
+      const path = withNote(own, `other tab ${other.stamp}`);
       files.put({ ...other, path });
       this.rescued.push(path);
     };

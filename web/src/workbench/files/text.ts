@@ -15,6 +15,23 @@ export function encoded(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+export function isSame(left: Uint8Array | undefined, right: Uint8Array | undefined): boolean {
+  if (left === right) return true;
+  if (!left || left.length !== right?.length) return false;
+  for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) return false;
+  return true;
+}
+
+/** Tells one version of a file from another, and is the same on the next visit. No save relies on it. */
+export function digest(bytes: Uint8Array): string {
+  let [first, second] = [0x811c9dc5, bytes.length];
+  for (let at = 0; at < bytes.length; at++) {
+    first = Math.imul(first ^ (bytes[at] ?? 0), 0x01000193);
+    second = (Math.imul(second, 31) + (first >>> 8)) | 0;
+  }
+  return `${first >>> 0}.${second >>> 0}`;
+}
+
 function read(bytes: Uint8Array): Raw | null {
   const start = bytes.slice(0, 2).join();
   const marked: Encoding | null = start === "255,254" ? "utf-16le" : start === "254,255" ? "utf-16be" : null;
@@ -44,19 +61,26 @@ function withLineEndsOf(old: string, text: string): string {
   return after.map((words, line) => (line === after.length - 1 ? words : words + endOf(line))).join("");
 }
 
-function inWindows1252(text: string): Uint8Array | null {
+type Spelling = (letter: string, line: string) => string;
+
+function inWindows1252(text: string, spell?: Spelling): Uint8Array | null {
   const letters = new TextDecoder("windows-1252").decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-  const bytes = Array.from(text, (letter) => letters.indexOf(letter));
+  const spellOut = (line: string): string =>
+    line.replace(/\P{ASCII}/gu, (letter) => (letters.includes(letter) || !spell ? letter : spell(letter, line)));
+  const bytes = Array.from(text.replace(/.+/g, spellOut), (letter) => letters.indexOf(letter));
   return bytes.includes(-1) ? null : Uint8Array.from(bytes);
 }
 
-/** Text that Windows-1252 cannot hold becomes UTF-8, with a mark by which other programs will know it. */
-export function rewritten(old: Uint8Array, edited: string): Uint8Array {
+/**
+ * Text that Windows-1252 cannot hold becomes UTF-8, with a mark by which other programs will know it, unless there is a
+ * way to `spell` the letters that it lacks.
+ */
+export function rewritten(old: Uint8Array, edited: string, spell?: Spelling): Uint8Array {
   const { text: before, encoding } = read(old) ?? { text: "", encoding: "utf-8" };
   const mark = before.startsWith(MARK) ? MARK : "";
   const text = mark + withLineEndsOf(before.slice(mark.length), edited);
   if (encoding === "utf-8") return encoded(text);
-  if (encoding === "windows-1252") return inWindows1252(text) ?? encoded(MARK + text);
+  if (encoding === "windows-1252") return inWindows1252(text, spell) ?? encoded(MARK + text);
   const units = new DataView(new ArrayBuffer(2 * text.length));
   for (let at = 0; at < text.length; at++) units.setUint16(2 * at, text.charCodeAt(at), encoding === "utf-16le");
   return new Uint8Array(units.buffer);
