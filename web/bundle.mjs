@@ -1,15 +1,21 @@
-// Puts each page's script, style and engine into one HTML file in dist/.
+// Puts each page's script, style and engine into one HTML file in dist/, and the workbench as a site in site/.
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { brotliCompressSync } from "node:zlib";
 import { buildSync } from "esbuild";
+
+// Like every other path here, these are from the working folder.
+const { forOldSafari, SAFARI_OPTIONS } = await import(pathToFileURL("safari.mjs").href);
+const { writeSite } = await import(pathToFileURL("site.mjs").href);
 
 /** @param {string} entry @param {import("esbuild").BuildOptions} more @returns {string} */
 function bundled(entry, more = {}) {
   const loader = { ".md": "text", ".tbl": "text" };
-  const options = { entryPoints: [entry], bundle: true, minify: true, write: false, target: "es2022", loader };
-  return buildSync({ ...options, logOverride: { "empty-import-meta": "silent" }, ...more }).outputFiles[0].text;
+  const options = { entryPoints: [entry], bundle: true, minify: true, write: false, loader, ...SAFARI_OPTIONS };
+  const logOverride = { ...SAFARI_OPTIONS.logOverride, "empty-import-meta": "silent" };
+  return forOldSafari(entry, buildSync({ ...options, logOverride, ...more }).outputFiles[0].text);
 }
 
 /** @param {string} name @param {Record<string, string>} data @returns {string} */
@@ -52,4 +58,5 @@ ${blocks.map(([id, json]) => `<script type="application/json" id="${id}">${json}
 }
 
 const share = page("share", { contents: '"CONTENTS"' });
-page("workbench", { template: JSON.stringify(share).replaceAll("<", "\\u003c") });
+const workbench = page("workbench", { template: JSON.stringify(share).replaceAll("<", "\\u003c") });
+writeSite("site", workbench);

@@ -1,5 +1,8 @@
-// What a newcomer needs: the tutorial, and something to start from.
+// What a newcomer needs: a first thing to try, the tutorial, and something to start from.
 
 import type { Workbench } from "../workbench";
+import { setUpSite } from "./site";
 
-export function setUpWelcome(_: Workbench): void {}
+export function setUpWelcome(_: Workbench): void {
+  setUpSite();
+}
