@@ -33,6 +33,7 @@ export class Engine {
   private worker: Worker | undefined;
   private waiting: Waiting[] = [];
   private loaded: Loading | undefined;
+  private only: string | null = null;
 
   constructor(private readonly module: WebAssembly.Module) {}
 
@@ -41,7 +42,14 @@ export class Engine {
       if (bytes) this.files.set(path, bytes);
       else this.files.delete(path);
     }
-    this.worker?.postMessage({ files } satisfies ToWorker);
+    this.send(files);
+  }
+
+  /** It starts afresh with just this file or, given none, with them all again. */
+  confine(only: string | null): void {
+    if (only === this.only) return;
+    [this.only, this.loaded] = [only, undefined];
+    this.stop();
   }
 
   /** Reads what has changed, and gives the warnings. */
@@ -53,6 +61,7 @@ export class Engine {
 
   /** Whatever is asked next will fail if this does. */
   loadAs(other: Engine): void {
+    this.confine(other.only);
     if (other.loaded) this.load(other.loaded).catch(() => {});
   }
 
@@ -84,9 +93,15 @@ export class Engine {
     };
     worker.onerror = (): void => this.stop(new Error("This browser could not start the engine."));
     worker.postMessage({ module: this.module } satisfies ToWorker);
-    worker.postMessage({ files: [...this.files] } satisfies ToWorker);
+    this.send([...this.files]);
     this.loadAs(this);
     return worker;
+  }
+
+  private send(all: [string, Uint8Array | null][]): void {
+    // An empty file has no names, and keeps the engine's folder from being empty.
+    const files = all.filter(([path, bytes]) => this.only === null || path === this.only || bytes?.length === 0);
+    this.worker?.postMessage({ files } satisfies ToWorker);
   }
 
   private receive(message: FromWorker): void {
