@@ -204,7 +204,7 @@ impl Engine {
     /// The entry as a list to roll, a move, or whatever else it is.
     fn expression(&mut self, file: &Rc<SourceFile>, statements: Parsed) -> Result<Expression, Error> {
         let words = file.text.trim();
-        if !words.chars().all(|letter| letter.is_alphanumeric() || " '’-".contains(letter))
+        if !words.chars().all(|letter| letter.is_alphanumeric() || " '’-:".contains(letter))
             || !words.contains(char::is_alphabetic)
             || crate::dice::scan(words).is_some()
         {

@@ -54,22 +54,6 @@ impl Engine {
         (value.is_number() || value.as_str().is_some() || value.as_bool().is_some()).then_some(Value(value))
     }
 
-    /// The texts that these tables look for in a name.
-    pub(super) fn words_sought_in(&mut self, name: GlobalId, tables: &[GlobalId]) -> Vec<String> {
-        let mut choices = IndexSet::new();
-        for &id in tables {
-            if let Some(table) = self.workspace.lower_global(id).0.table_made() {
-                add_choices(
-                    table,
-                    |node| matches!(node, Node::Global(own, _) if *own == name),
-                    false,
-                    &mut choices,
-                );
-            }
-        }
-        choices.into_iter().collect()
-    }
-
     fn written_default(&self, id: GlobalId, position: usize) -> Option<String> {
         let Origin::Code { expr, .. } = &self.workspace.global(id).origin else { return None };
         let Kind::Function(function) = &expr.bare().kind else { return None };
@@ -89,12 +73,7 @@ impl Engine {
                 continue;
             }
             if let Some(table) = self.workspace.lower_global(id).0.table_made() {
-                is_closed |= add_choices(
-                    table,
-                    |node| matches!(node, Node::Local(slot) if *slot == position),
-                    position == 0,
-                    &mut choices,
-                );
+                is_closed |= add_choices(table, position, &mut choices);
             }
             waiting.extend(self.handed_on(id, position));
         }
@@ -127,17 +106,15 @@ impl Engine {
 }
 
 /// Says whether the table takes no other text.
-fn add_choices(
-    table: &Table,
-    is_it: impl Fn(&Node) -> bool,
-    is_first: bool,
-    choices: &mut IndexSet<String>,
-) -> bool {
+fn add_choices(table: &Table, position: usize, choices: &mut IndexSet<String>) -> bool {
+    let is_it = |node: &Node| matches!(node, Node::Local(slot) if *slot == position);
     let tested =
         table.tested_words.iter().filter(|tested| is_it(&tested.name)).flat_map(|tested| &tested.words);
     choices.extend(tested.map(|(word, _)| word.to_string()));
     let keys: Vec<String> = match &table.choice {
-        Choice::Columns(columns) if is_first => columns.iter().map(|(name, _)| name.to_string()).collect(),
+        Choice::Columns(columns) if position == 0 => {
+            columns.iter().map(|(name, _)| name.to_string()).collect()
+        }
         Choice::Lookup(lookup) if is_it(&lookup.total.node) => {
             let texts = lookup.keys.iter().filter_map(|key| {
                 if let Node::Text(text) = &key.value.node { Some(text.as_str().to_owned()) } else { None }

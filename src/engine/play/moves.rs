@@ -42,7 +42,10 @@ impl Engine {
                 .flatten();
             let heading =
                 page.and_then(|page| page.sections.iter().rfind(|section| section.heading.start <= offset));
-            heading.is_some_and(|heading| slug(&heading.title) == slug(words))
+            // Its file or the headings above it may be put in front.
+            heading.is_some_and(|heading| {
+                format!("-{}", slug(words)).ends_with(&format!("-{}", slug(&heading.title)))
+            })
         };
         let Some((unit, offset)) = place.filter(is_own_heading) else { return Ok(None) };
         self.move_from(unit, offset)

@@ -77,7 +77,23 @@ impl Engine {
         if !is_property || self.workspace.is_changed_by_a_file(&name) {
             return None;
         }
-        let (value, choices) = (self.plain_value(id)?, self.words_sought_in(id, reached));
+        let (value, choices) = (self.plain_value(id)?, self.words_sought_in(&name, reached));
         Some(Setting { name: name.to_string(), value, choices, id, serial })
+    }
+
+    /// The texts that these tables compare a name with, as in `terrain = "fen"`.
+    fn words_sought_in(&self, name: &str, tables: &[GlobalId]) -> Vec<String> {
+        let written =
+            tables.iter().map(|&id| self.workspace.sources.slice(self.workspace.global(id).extent()));
+        let sought = written.flat_map(|text| {
+            text.match_indices(name).filter_map(move |(at, _)| {
+                let is_whole = !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == '-');
+                let test = text[at + name.len()..].trim_start();
+                let quoted =
+                    test.strip_prefix('=').or(test.strip_prefix("<>"))?.trim_start().strip_prefix('"')?;
+                Some(quoted.split_once('"')?.0).filter(|word| is_whole && !word.contains(['{', '\\']))
+            })
+        });
+        sought.collect::<indexmap::IndexSet<&str>>().into_iter().map(str::to_owned).collect()
     }
 }

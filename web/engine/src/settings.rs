@@ -71,13 +71,6 @@ impl Session {
                 || Refusal(format!("the move `{}` is no longer there; choose it again", subject.entry));
             return self.engine.prepare_move(path, &subject.entry)?.map(Some).ok_or_else(gone);
         }
-        // A name that needs its file before it is code, and would only roll the move's list of choices.
-        let table = subject.identity.as_ref().and_then(|identity| self.engine.table_identified(identity));
-        if let Some(table) = table.filter(|table| table.name.contains(':') && table.parameters.is_empty())
-            && let Some(played) = self.engine.prepare_move(table.file.unwrap_or_default(), &table.title)?
-        {
-            return Ok(Some(played));
-        }
         self.prepare_call(subject)
     }
 }

@@ -155,7 +155,7 @@ fn a_value_that_was_kept_under_a_tables_name_does_not_stand_in_for_it() {
     let mut session = Session::with(&[("a.md", note)]);
     let old = json!("<!-- tablescript campaign 1 -->\n\n```tablescript-kept\nweather := \"snow\";\n```\n");
     let kept = turn(&mut session, json!({ "do": "nothing" }), &old);
-    assert_eq!(kept["kept"], json!([{ "name": "weather", "lines": plain("snow") }]));
+    assert_eq!(kept["kept"], json!([{ "name": "weather", "lines": plain("snow"), "isNumber": false }]));
     let tables = session.ask(json!({ "op": "tables", "words": "" }));
     let table = |at: usize| json!({ "entry": tables[at]["entry"], "identity": tables[at]["identity"], "arguments": [] });
     let mut campaign = old;

@@ -3,6 +3,8 @@
 #[cfg(feature = "workbench")]
 mod bench;
 mod game;
+#[cfg(feature = "workbench")]
+mod turn;
 
 use crate::Session;
 use serde_json::{Value as Json, json};
