@@ -69,6 +69,7 @@ pub use engine::{
     Interrupter, Message, Method, Number, Odds, OddsOptions, Parameter, Part, Related, SavedGame, TableInfo,
     Value, View,
 };
+pub use engine::{BookMap, Draft, MapArrow, MapSection};
 pub use engine::{Move, Setting, Tracker};
 pub use engine::{analysis, editor, present, share};
 pub use eval::{Change, Ending, Event, Host, Passage, Progress, Question, Run, Wants};

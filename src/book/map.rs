@@ -1,110 +1,84 @@
-//! A book as a Mermaid flowchart.
+//! A book's sections and the ways between them, as data for whatever draws them.
 
 use super::Book;
-use crate::diagnostic::excerpt;
 use crate::formats::Ending;
 use crate::source::Sources;
 use indexmap::IndexMap;
-use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-/// Mermaid refuses a chart of more than 500 edges or 50,000 characters, so a large book is drawn in several.
-const MOST_EDGES: usize = 200;
-const MOST_BYTES: usize = 45_000;
-const MOST_LABELS: usize = 12;
-
-/// With every mark as an entity, so that no text is taken for Mermaid's own or for Markdown.
-fn escaped(text: &str) -> String {
-    let letter = |letter: char| match letter.is_ascii_punctuation() && !",.!?'-".contains(letter) {
-        true => format!("#{};", u32::from(letter)),
-        false => letter.to_string(),
-    };
-    let text: String = excerpt(text).chars().map(letter).collect();
-    // `1. Gate` and `- Gate` would be lists.
-    let text = text.replacen(". ", "#46; ", usize::from(text.starts_with(char::is_numeric))).replacen(
-        '-',
-        "#45;",
-        usize::from(text.starts_with('-')),
-    );
-    if text.trim().is_empty() { "…".to_owned() } else { text }
+/// What leads where in a gamebook, whatever is tested on the way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BookMap {
+    /// Those of each note are in its order.
+    pub sections: Vec<MapSection>,
+    /// The position of the section where play starts.
+    pub start: usize,
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", escaped(text))
+/// One section of a [`BookMap`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MapSection {
+    /// Its heading or, for a whole note, its name.
+    pub title: String,
+    /// The note that it is in.
+    pub file: String,
+    /// With its heading, and counted from 1.
+    pub lines: RangeInclusive<usize>,
+    /// How the book ends here, if it does.
+    pub ending: Option<Ending>,
+    /// What the [odds](crate::BookOdds) call that ending.
+    pub ending_name: Option<String>,
+    /// Links and changes lead to it from the start.
+    pub is_reached: bool,
+    /// Play does not come to it, and is not meant to: it is an introduction, or is only there to be rolled.
+    pub is_apart: bool,
+    /// One for each section that it leads to, and one for each dead link.
+    pub arrows: Vec<MapArrow>,
+    /// The test of each of its `{when …}`.
+    pub whens: Vec<String>,
+}
+
+/// The ways from one section to another.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MapArrow {
+    /// The position of the section. A dead link has none.
+    pub to: Option<usize>,
+    /// Each choice as it is written. There may be none, where play goes straight on.
+    pub labels: Vec<String>,
 }
 
 impl Book {
-    pub fn mermaid(&self, sources: &Sources) -> String {
-        let reached = self.reached();
-        // Each line, with the sections that it names.
-        let mut edges: Vec<(String, [Option<usize>; 2])> = Vec::new();
-        for (from, section) in
-            self.sections.iter().enumerate().filter(|(index, section)| reached[*index] || !section.is_apart)
-        {
-            // Ways to one place share an arrow, since Mermaid draws only one from a section back to itself.
-            let mut arrows: IndexMap<Result<usize, usize>, Vec<String>> = IndexMap::new();
-            for (number, way) in section.ways.iter().map(|&way| (way, &self.ways[way])) {
-                let labels = arrows.entry(way.to.as_ref().copied().or(Err(number))).or_default();
-                labels.extend((!way.is_bare).then(|| escaped(&way.label)));
+    pub fn map(&self, sources: &Sources) -> BookMap {
+        let sections = self.sections.iter().zip(self.reached()).enumerate();
+        let sections = sections.map(|(index, (section, is_reached))| {
+            let source = sources.file(section.heading);
+            let line = |at: usize| source.map_or(1, |source| source.line(source.span(at..at)));
+            let watches = self.watches.iter().filter(|watch| watch.section == index);
+            MapSection {
+                title: section.title.clone(),
+                file: source.map(|source| source.name.clone()).unwrap_or_default(),
+                lines: line(section.bytes.start)
+                    ..=line(section.bytes.end.saturating_sub(1).max(section.bytes.start)),
+                ending: section.ending,
+                ending_name: section.ending.map(|_| self.name_of_ending(index)),
+                is_reached,
+                is_apart: section.is_apart && !is_reached,
+                arrows: self.arrows(&section.ways),
+                whens: watches.map(|watch| sources.slice(watch.test.span).to_owned()).collect(),
             }
-            for (to, mut labels) in arrows {
-                if labels.len() > MOST_LABELS {
-                    labels.splice(MOST_LABELS.., ["…".to_owned()]);
-                }
-                let label =
-                    if labels.is_empty() { String::new() } else { format!("|\"{}\"|", labels.join("<br>")) };
-                let end =
-                    to.map_or_else(|way| format!("dead{way}[\"dead link\"]:::fault"), |to| format!("s{to}"));
-                edges.push((format!("s{from} -->{label} {end}"), [Some(from), to.ok()]));
-            }
-            for (number, watch) in self.watches.iter().enumerate().filter(|(_, watch)| watch.section == from)
-            {
-                let test = quoted(&format!("when {}", sources.slice(watch.test.span)));
-                edges.push((format!("when{number}{{{{{test}}}}} -.-> s{from}"), [Some(from), None]));
-            }
-            edges.extend(
-                (!reached[from] && section.ways.is_empty()).then(|| (format!("s{from}"), [Some(from), None])),
-            );
+        });
+        BookMap { sections: sections.collect(), start: self.start }
+    }
+
+    fn arrows(&self, ways: &[usize]) -> Vec<MapArrow> {
+        let mut arrows: IndexMap<Result<usize, usize>, Vec<String>> = IndexMap::new();
+        for (number, way) in ways.iter().map(|&way| (way, &self.ways[way])) {
+            let labels = arrows.entry(way.to.as_ref().copied().or(Err(number))).or_default();
+            labels.extend((!way.is_bare).then(|| way.label.clone()));
         }
-        let node = |index: usize| {
-            let (section, title) = (&self.sections[index], quoted(&self.sections[index].title));
-            let shape = if section.ending.is_some() { format!("([{title}])") } else { format!("[{title}]") };
-            let class = match section.ending {
-                _ if !reached[index] => ":::fault",
-                Some(Ending::Win) => ":::win",
-                Some(Ending::Lose) => ":::lose",
-                _ if index == self.start => ":::opening",
-                _ => "",
-            };
-            format!("s{index}{shape}{class}")
-        };
-        let chart = |edges: &[(String, [Option<usize>; 2])]| {
-            let named: BTreeSet<usize> =
-                edges.iter().flat_map(|(_, ends)| ends.iter().flatten().copied()).collect();
-            let styles = [
-                "opening stroke-width:3px",
-                "win fill:#cde8cd,color:#000",
-                "lose fill:#f3cfcf,color:#000",
-                "fault stroke:#c00,stroke-dasharray:4",
-            ];
-            let lines = named
-                .into_iter()
-                .map(node)
-                .chain(edges.iter().map(|(line, _)| line.clone()))
-                .chain(styles.map(|style| format!("classDef {style}")));
-            format!(
-                "```mermaid\nflowchart TD\n{}```\n",
-                lines.map(|line| format!("  {line}\n")).collect::<String>()
-            )
-        };
-        let (mut charts, mut rest) = (Vec::new(), &edges[..]);
-        while !rest.is_empty() {
-            let mut count = rest.len().min(MOST_EDGES);
-            while count > 1 && chart(&rest[..count]).len() > MOST_BYTES {
-                count /= 2;
-            }
-            charts.push(chart(&rest[..count]));
-            rest = &rest[count..];
-        }
-        charts.join("\n")
+        arrows.into_iter().map(|(to, labels)| MapArrow { to: to.ok(), labels }).collect()
     }
 }

@@ -2,11 +2,13 @@
 
 mod deeds;
 mod map;
+mod mermaid;
 mod moves;
 pub mod odds;
 mod play;
 mod reading;
 
+pub use map::{BookMap, MapArrow, MapSection};
 pub use moves::{move_at, watched_moves};
 pub use play::Settings;
 pub use reading::{Likeness, Root, is_entrance, may_be_in_book, read, starts_in};

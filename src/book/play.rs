@@ -1,5 +1,6 @@
 //! Going from one section to the next, for a person or for the odds.
 
+use super::deeds::Variable;
 use super::{Book, Likeness, Way};
 use crate::code::Function;
 use crate::diagnostic::{Code, Diagnostic, excerpt, quoted_list};
@@ -84,6 +85,19 @@ impl Book {
         Ok(())
     }
 
+    /// Each name that play can change, with what it starts as. There is no value if chance decides it, or a section sets it.
+    pub fn trackers(&self, machine: &mut Machine) -> Outcome<Vec<(String, Option<Value>)>> {
+        let is_tracker =
+            |variable: &&Variable| variable.is_changed && !variable.name.starts_with(crate::code::ONCE);
+        let mut variables: Vec<_> = self.variables.iter().filter(is_tracker).collect();
+        variables.sort_by_key(|variable| (variable.is_made, variable.span.is_none(), variable.span));
+        let described = variables.into_iter().map(|variable| {
+            let value = machine.tracker_value(variable.id)?;
+            Ok((variable.name.to_string(), value.filter(|_| machine.memory.rolled(variable.id).is_none())))
+        });
+        described.collect()
+    }
+
     fn run(
         &self,
         machine: &mut Machine,
@@ -166,9 +180,9 @@ impl Book {
         Ok(None)
     }
 
-    pub fn play(&self, machine: &mut Machine, settings: &Settings) -> Outcome<()> {
+    pub fn play(&self, machine: &mut Machine, from: usize, settings: &Settings) -> Outcome<()> {
         self.begin(machine, settings)?;
-        let (mut next, mut unasked) = (Next::Enter(self.start), 0);
+        let (mut next, mut unasked) = (Next::Enter(from), 0);
         loop {
             let (step, section) = match next {
                 Next::Enter(section) => (self.enter(machine, section)?, Some(&self.sections[section])),

@@ -1,7 +1,7 @@
 //! `check`: every fault that can be found without running anything.
 
 pub mod book;
-mod books;
+pub mod books;
 mod names;
 mod printed;
 mod prose;

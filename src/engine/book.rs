@@ -5,7 +5,7 @@ use crate::book::odds::Wanted;
 use crate::book::{self, Likeness, Root};
 
 use crate::check::book::Effort;
-use crate::check::{Findings, in_order};
+use crate::check::in_order;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::formats::is_note;
 use crate::number::Number;
@@ -16,6 +16,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use crate::book::odds::Advice;
+pub use crate::book::{BookMap, MapArrow, MapSection};
 
 /// A page, or a folder of notes, whose sections link to one another. It belongs to the engine that read it.
 #[derive(Clone)]
@@ -110,13 +111,28 @@ impl Engine {
         Ok(BookOdds { random, best, advice: solution.advice })
     }
 
-    /// Markdown that draws its sections, choices and endings.
+    /// Its sections, choices and endings.
+    pub fn book_map(&self, book: &Book) -> BookMap {
+        book.0.map(&self.workspace.sources)
+    }
+
+    /// Markdown that draws [its map](Engine::book_map).
     pub fn export_mermaid(&self, book: &Book) -> String {
-        book.0.mermaid(&self.workspace.sources)
+        self.book_map(book).mermaid()
     }
 
     /// Each of the script's arguments sets a property, as in `hp=6`.
-    pub(super) fn play_book(&mut self, Book(book): &Book) -> Result<(), Error> {
+    pub(super) fn play_book(&mut self, book: &Book) -> Result<(), Error> {
+        let arguments = self.state.memory.script_arguments().to_vec();
+        self.play_section(book, book.0.start, &arguments)
+    }
+
+    pub(super) fn play_section(
+        &mut self,
+        Book(book): &Book,
+        from: usize,
+        settings: &[String],
+    ) -> Result<(), Error> {
         let setting = |argument: &String| {
             let unfit = || {
                 Diagnostic::error(format!("a book does not know what to do with `{}`", excerpt(argument)))
@@ -130,23 +146,23 @@ impl Engine {
             };
             Ok((book.variable_named(name.trim())?, value))
         };
-        let settings: Result<Vec<_>, Diagnostic> =
-            self.state.memory.script_arguments().iter().map(setting).collect();
+        let settings: Result<Vec<_>, Diagnostic> = settings.iter().map(setting).collect();
         let settings = settings.map_err(|error| self.error(error))?;
         self.request(|machine| {
             machine.roll_globals_afresh(true);
             machine.keeps_readings = true;
-            book.play(machine, &settings)
+            book.play(machine, from, &settings)
         })
     }
 
     /// With the faults that play would meet in those books.
     pub(super) fn all_faults(
         &mut self,
-        (mut faults, books): Findings,
+        mut faults: Vec<Diagnostic>,
+        books: &[book::Book],
         effort: Effort,
     ) -> Result<Vec<Diagnostic>, Error> {
-        for book in &books {
+        for book in books {
             let extents: Vec<Span> = book
                 .sections
                 .iter()

@@ -83,7 +83,9 @@ impl Engine {
     pub fn check<P: AsRef<Path>>(mut self, paths: impl IntoIterator<Item = P>) -> Vec<Message> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         let found = self.watched(|workspace, watch| crate::check::check(workspace, &paths, watch));
-        match found.and_then(|found| self.all_faults(found, crate::check::book::Effort::Full)) {
+        match found
+            .and_then(|(faults, books)| self.all_faults(faults, &books, crate::check::book::Effort::Full))
+        {
             Ok(found) => found.iter().map(|fault| Message::new(fault, &self.workspace.sources)).collect(),
             Err(stopped) => stopped.messages().to_vec(),
         }

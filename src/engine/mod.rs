@@ -19,10 +19,10 @@ pub mod share;
 mod tables;
 mod value;
 
-pub use book::{Advice, Book, BookOdds, BookOptions};
+pub use book::{Advice, Book, BookMap, BookOdds, BookOptions, MapArrow, MapSection};
 pub use entries::{Batch, Expression};
 pub use error::{Error, ErrorKind, Message, Related};
-pub use game::SavedGame;
+pub use game::{Draft, SavedGame};
 pub use odds::{Chance, Method, Odds, OddsOptions};
 pub use parameters::Parameter;
 pub use play::{CampaignEdit, Move, Part, Setting, Tracker};

@@ -97,17 +97,20 @@ impl Book {
         Ok(true)
     }
 
-    /// Endings that share a name are told apart by their order.
     fn ending_name(&self, ending: Option<usize>) -> Value {
-        let Some(index) = ending else { return Value::text(ENDLESS) };
+        ending.map_or_else(|| Value::text(ENDLESS), |index| Value::text(self.name_of_ending(index)))
+    }
+
+    /// Endings that share a name are told apart by their order.
+    pub(super) fn name_of_ending(&self, index: usize) -> String {
         let title = &self.sections[index].title;
         match self.sections[..index]
             .iter()
             .filter(|other| other.ending.is_some() && other.title == *title)
             .count()
         {
-            0 => Value::text(title.as_str()),
-            earlier => Value::text(format!("{title} ({})", earlier + 1)),
+            0 => title.clone(),
+            earlier => format!("{title} ({})", earlier + 1),
         }
     }
 

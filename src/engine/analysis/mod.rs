@@ -87,8 +87,9 @@ impl Analyzer {
         self.engine.workspace.start_linting();
         let (unit, messages) = self.engine.transaction(|engine| {
             let unit = engine.workspace.read_afresh(path.as_ref()).map_err(|error| engine.error(error))?;
-            let found = engine.watched(|workspace, watch| crate::check::check_one(workspace, unit, watch))?;
-            let mut faults = engine.all_faults(found, crate::check::book::Effort::Editor)?;
+            let (faults, books) =
+                engine.watched(|workspace, watch| crate::check::check_one(workspace, unit, watch))?;
+            let mut faults = engine.all_faults(faults, &books, crate::check::book::Effort::Editor)?;
             faults.retain(|fault| engine.workspace.unit(unit).is_concerned(fault));
             Ok((unit, faults.iter().map(|fault| Message::new(fault, &engine.workspace.sources)).collect()))
         })?;

@@ -1,8 +1,10 @@
 //! Games that can be saved. A game waits for input on the native stack, so what is saved is its seed and its answers.
 
+mod draft;
 mod replay;
 mod saved;
 
+pub use draft::Draft;
 pub use saved::SavedGame;
 
 use super::{Engine, Error, ErrorKind, SilentHost};

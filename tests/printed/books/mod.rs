@@ -1,6 +1,7 @@
 //! Trackers and gamebooks.
 
 mod check;
+mod drafts;
 mod play;
 mod solver;
 mod trackers;

@@ -30,6 +30,7 @@ export class Engine {
   onStop = (): void => {};
   private readonly script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
   private readonly files = new Map<string, Uint8Array>();
+  private readonly twins: Engine[] = [];
   private worker: Worker | undefined;
   private waiting: Waiting[] = [];
   private loaded: Loading | undefined;
@@ -43,6 +44,15 @@ export class Engine {
       else this.files.delete(path);
     }
     this.send(files);
+    for (const twin of this.twins) twin.put(files);
+  }
+
+  /** Another engine, which has this one's files now and as they change. It costs nothing until it is asked something. */
+  twin(): Engine {
+    const twin = new Engine(this.module);
+    twin.put([...this.files]);
+    this.twins.push(twin);
+    return twin;
   }
 
   /** It starts afresh with just this file or, given none, with them all again. */

@@ -57,7 +57,7 @@ export function controls({ text, wants, options }: Question, answer: (typed: str
 }
 
 /** The second half of a double tap, or a key that is held down, would answer a question that has not been read. */
-function takeOneTapAtATime(game: HTMLElement): void {
+export function takeOneTapAtATime(game: HTMLElement): void {
   game.onclick = ({ target, detail }: MouseEvent): void => {
     const isTap = detail > 0 && target instanceof HTMLButtonElement;
     if (!isTap || target.closest(".keypad") || !target.closest(".present")) return;
@@ -73,6 +73,44 @@ function takeOneTapAtATime(game: HTMLElement): void {
 function seedOfReport(game: Game): string | null {
   const isReport = game.answered === 0 && game.question === null && game.passages.length === 0;
   return isReport ? JSON.parse(/^seed: (.*)$/m.exec(game.saved)?.[1] ?? "null") : null;
+}
+
+interface Screen {
+  status: HTMLElement;
+  past: HTMLElement;
+  present: HTMLElement;
+}
+
+export function gameScreen(): Screen {
+  return {
+    status: el("ul", { className: "status", ariaLabel: "Trackers", hidden: true }),
+    past: el("div", { className: "past" }),
+    present: el("div", { className: "present", ariaLive: "polite" }),
+  };
+}
+
+/** Shows the game so far, and its question or its end. */
+export function tell(
+  game: Game,
+  { status, past, present }: Screen,
+  notices: string[],
+  answer: (typed: string) => void,
+  isReport = false,
+): void {
+  const exchanges = game.exchanges.flatMap((exchange) => [
+    ...exchange.passages.map(passage),
+    ...printed(exchange.printed),
+    el("p", { className: "answered" }, `${exchange.question.trim()} `, el("strong", {}, exchange.answer)),
+  ]);
+  past.replaceChildren(...exchanges);
+  showStatus(status, game.status);
+  const end = game.passages.at(-1)?.ending ?? "The end.";
+  const last = !isReport ? end : game.printed.trim() === "" ? "This printed nothing." : "";
+  const className = game.passages.length > 0 ? "asked" : "faint";
+  const ending = game.error ? problem(game.error) : el("p", { className, hidden: !last }, last);
+  const asked = game.question && [el("p", { className: "asked" }, game.question.text), controls(game.question, answer)];
+  const cautions = warnings([...game.warnings, ...notices]);
+  present.replaceChildren(...game.passages.map(passage), ...printed(game.printed), ...cautions, ...(asked ?? [ending]));
 }
 
 /** With a `seed`, every start is the same. `onShown` hears the seed of each report, and `null` for a game. */
@@ -96,9 +134,8 @@ export function gameView(
   /** What the slot held when this view last looked. */
   let seen = storedText(slot);
   let [isRunning, report] = [false, ""];
-  const [past, present] = [el("div", { className: "past" }), el("div", { className: "present", ariaLive: "polite" })];
+  const { status, past, present } = gameScreen();
   const trouble = el("div");
-  const status = el("ul", { className: "status", ariaLabel: "Trackers", hidden: true });
   const mayLose = (question: string): boolean => !hasAnswers || confirm(`${question} This game will be lost.`);
   const playOn = (answers: string[], takesBack: boolean): unknown =>
     saved !== null && play({ start: savedAs(saved), answers, takesBack });
@@ -121,28 +158,7 @@ export function gameView(
   function show(game: Game, notices: string[]): void {
     const isReport = seedOfReport(game) !== null;
     [reportBar.hidden, bar.hidden, report] = [!isReport, isReport, game.printed];
-    const exchanges = game.exchanges.flatMap((exchange) => [
-      ...exchange.passages.map(passage),
-      ...printed(exchange.printed),
-      el("p", { className: "answered" }, `${exchange.question.trim()} `, el("strong", {}, exchange.answer)),
-    ]);
-    past.replaceChildren(...exchanges);
-    showStatus(status, game.status);
-    const end = game.passages.at(-1)?.ending ?? "The end.";
-    const last = !isReport ? end : game.printed.trim() === "" ? "This printed nothing." : "";
-    const className = game.passages.length > 0 ? "asked" : "faint";
-    const ending = game.error ? problem(game.error) : el("p", { className, hidden: !last }, last);
-    const asked = game.question && [
-      el("p", { className: "asked" }, game.question.text),
-      controls(game.question, (typed) => playOn([typed], false)),
-    ];
-    const cautions = warnings([...game.warnings, ...notices]);
-    present.replaceChildren(
-      ...game.passages.map(passage),
-      ...printed(game.printed),
-      ...cautions,
-      ...(asked ?? [ending]),
-    );
+    tell(game, { status, past, present }, notices, (typed) => playOn([typed], false), isReport);
   }
 
   /** Says whether nothing is lost by leaving the page. */

@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Analysis, Place } from "../engine/protocol";
 import { button, byId, el } from "../ui/dom";
@@ -11,6 +11,8 @@ import { textOf } from "./files/text";
 import type { Helper } from "./helper";
 
 const recolour = StateEffect.define<DecorationSet>();
+
+const wrapping = new Compartment();
 
 const colours = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -27,6 +29,9 @@ export class Editor {
   path: string | null = null;
   /** Counts up when the user types or picks a file, so that slow work does not take them elsewhere. */
   touches = 0;
+  /** Hears that its file has been typed in, that another is shown, or that any on the shelf may have changed. */
+  onChange: (isTyping: boolean) => void = () => {};
+  onCursor = (): void => {};
   /** Of the version that is shown. */
   private stamp: string | undefined;
   /** The analysis has not seen the other files as they are now. */
@@ -64,6 +69,28 @@ export class Editor {
     this.view.dispatch({ effects: line ? EditorView.scrollIntoView(start, { y: "start", yMargin: 60 }) : scrolled });
     byId("messages").replaceChildren();
     if (text !== null) this.analyze();
+    this.onChange(false);
+  }
+
+  /** Puts the cursor at the start of a line, for the user to type there. */
+  goTo(path: string, line: number): void {
+    this.touches++;
+    if (path !== this.path) this.show(path, line);
+    const anchor = offset(this.view.state.doc, [line, 1]);
+    const effects = EditorView.scrollIntoView(anchor, { y: "start", yMargin: 60 });
+    this.view.dispatch({ selection: { anchor }, effects });
+    this.view.focus();
+  }
+
+  cursorLine(): number {
+    const { doc, selection } = this.view.state;
+    return doc.lineAt(selection.main.head).number;
+  }
+
+  /** For the file that is shown. */
+  setWraps(wraps: boolean): void {
+    if (wraps === (wrapping.get(this.view.state) === EditorView.lineWrapping)) return;
+    this.view.dispatch({ effects: wrapping.reconfigure(wraps ? EditorView.lineWrapping : []) });
   }
 
   /** Shows its file as that is now, or another if it has gone. */
@@ -71,7 +98,10 @@ export class Editor {
     const paths = this.shelf.paths();
     if (this.path === null || !paths.includes(this.path)) this.show(paths[0] ?? null, 1);
     else if (this.stamp !== this.shelf.get(this.path)?.stamp) this.show(this.path, null);
-    else this.listFiles();
+    else {
+      this.listFiles();
+      this.onChange(false);
+    }
   }
 
   private listFiles(): void {
@@ -90,9 +120,13 @@ export class Editor {
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       colours,
+      wrapping.of([]),
       EditorState.readOnly.of(text === null),
       EditorView.contentAttributes.of({ "aria-label": "The file's text" }),
-      EditorView.updateListener.of((update: ViewUpdate) => update.docChanged && this.edited()),
+      EditorView.updateListener.of(({ docChanged, selectionSet }: ViewUpdate) => {
+        if (docChanged) this.edited();
+        else if (selectionSet) this.onCursor();
+      }),
     ];
     const note = this.path === null ? "" : "This file is not text. Change it in its own program, and open it again.";
     return EditorState.create({ doc: text ?? note, extensions });
@@ -100,12 +134,12 @@ export class Editor {
 
   private edited(): void {
     if (this.path === null) return;
-    const { doc, selection } = this.view.state;
-    this.shelf.edit(this.path, doc.toString());
+    this.shelf.edit(this.path, this.view.state.doc.toString());
     this.stamp = this.shelf.get(this.path)?.stamp;
     this.touches++;
     this.analyze();
-    this.onEdit(this.path, doc.lineAt(selection.main.head).number);
+    this.onEdit(this.path, this.cursorLine());
+    this.onChange(true);
   }
 
   private analyze(): void {

@@ -5,12 +5,13 @@ import { reporting } from "./shell";
 
 const PATIENCE_MS = 1500;
 
-type Kind = "load" | "analysis" | "odds" | "preview";
+type Kind = "load" | "analysis" | "map" | "odds" | "preview";
 
 /** For each kind of job, those that make its answer worthless. A load is always needed. */
 const OUTDATED_BY: Record<Kind, Kind[]> = {
   load: [],
   analysis: ["analysis"],
+  map: ["map"],
   odds: ["odds", "load"],
   preview: ["preview", "odds", "load"],
 };
