@@ -24,12 +24,20 @@ function isMove(choice: Choice | null): choice is Item & { file: string; line: n
   return choice !== null && "line" in choice && !("fault" in choice);
 }
 
+/** A file that is shown alone is not among the shelf's paths, and must not be left for one that is. */
+class BenchEditor extends Editor {
+  alone: string | null = null;
+
+  override followShelf(): void {
+    if (this.alone) this.show(this.alone, null);
+    else super.followShelf();
+  }
+}
+
 export class Bench {
-  readonly editor: Editor;
+  readonly editor: BenchEditor;
   /** Each hears of an edit, and of a change in what is in hand or alone. */
   readonly watchers: (() => void)[] = [];
-  /** The file that is shown by itself, with no other's names in reach. */
-  alone: string | null = null;
   private readonly catalogue: Catalogue;
   /** The key of what was in hand before a file was shown alone. */
   private toResume: string | null = null;
@@ -48,13 +56,13 @@ export class Bench {
     private readonly stage: Stage,
   ) {
     this.catalogue = new Catalogue(engine, shelf);
-    this.editor = new Editor(shelf, helper, (path, line) => {
+    this.editor = new BenchEditor(shelf, helper, (path, line) => {
       const canWait = this.hasManyFiles && this.catalogue.everything().every((choice) => fileOf(choice) !== path);
       this.after(canWait ? LONG_PAUSE_MS : PAUSE_IN_TYPING_MS, () => this.followEdit(path, line));
       this.tell();
     });
     shelf.onChanged = (): void => {
-      this.followShelf();
+      this.editor.followShelf();
       this.after(PAUSE_IN_TYPING_MS, () => this.followOtherTab());
     };
     this.search.oninput = (): Promise<void> => reporting(() => this.list());
@@ -68,6 +76,11 @@ export class Bench {
     };
   }
 
+  /** The file that is shown by itself, with no other's names in reach. */
+  get alone(): string | null {
+    return this.editor.alone;
+  }
+
   /** Catches up with the shelf, and shows what is in `path`, or else what was shown last. */
   async reload(path?: string, prefers: "page" | "table" = "page"): Promise<void> {
     clearTimeout(this.pause);
@@ -76,10 +89,10 @@ export class Bench {
       this.insistsOnExamples = false;
     }
     if (path) this.editor.show(path, 1);
-    else this.followShelf();
+    else this.editor.followShelf();
     const [touches, { chosen }, { alone }] = [this.editor.touches, this.stage, this];
     const warnings = await this.load();
-    if (path && this.shelf.get(path)?.origin === "typed") await this.catalogue.addListAt(path, 1);
+    if (path && this.shelf.get(path)?.origin === "typed") await this.catalogue.addListAt(path, 1, true);
     const more = warnings.length > MOST_WARNINGS ? [`And ${warnings.length - MOST_WARNINGS} more.`] : [];
     if (path && warnings.length > 0)
       this.warning = notify([...warnings.slice(0, MOST_WARNINGS), ...more].join("\n"), true);
@@ -111,7 +124,7 @@ export class Bench {
   private confine(path: string | null): void {
     if (path === this.alone) return;
     if (this.alone === null) this.toResume ??= this.stage.chosen && keyOf(this.stage.chosen);
-    this.alone = path;
+    this.editor.alone = path;
     for (const engine of [this.engine, this.helper.engine]) engine.confine(path);
     this.tell();
   }
@@ -123,11 +136,6 @@ export class Bench {
 
   private tell(): void {
     for (const watcher of this.watchers) watcher();
-  }
-
-  private followShelf(): void {
-    if (this.alone) this.editor.show(this.alone, null);
-    else this.editor.followShelf();
   }
 
   /** The examples stand aside while the user has tables, so that none takes the name of one of those. */
@@ -160,7 +168,11 @@ export class Bench {
     await this.catalogue.readTables();
     this.stage.tables = this.catalogue.tables;
     if (!keepsScripts) await this.catalogue.readScripts();
-    if (alone) await this.catalogue.addListAt(alone, 1);
+    if (alone) await this.catalogue.addListAt(alone, 1, true);
+    // A page that the user has written may be nothing but a list.
+    else if (!this.hasManyFiles)
+      for (const path of this.shelf.typedIn(this.shelf.paths()))
+        if (!this.hasAnyIn([{ path }])) await this.catalogue.addListAt(path, 1);
     return warnings;
   }
 

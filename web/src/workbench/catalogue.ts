@@ -25,15 +25,16 @@ export class Catalogue {
   }
 
   async readScripts(): Promise<void> {
-    this.scripts = await this.engine.ask("scripts", {});
+    // A solo game's page has holes, but one with a clock cannot be filled in.
+    const hasClock = ({ path, purpose }: Script): boolean => purpose === "page" && /^\{when /m.test(this.textAt(path));
+    this.scripts = (await this.engine.ask("scripts", {})).filter((script) => !hasClock(script));
     this.sorted = null;
   }
 
   /** The engine leaves plain lists out, since most in a vault are no tables. This adds the one that is being written. */
-  async addListAt(path: string, line: number): Promise<void> {
-    const file = this.shelf.get(path);
-    if (!file || this.scriptOf(path)?.purpose === "game") return;
-    const lines = (textOf(file.bytes) ?? "").split("\n");
+  async addListAt(path: string, line: number, allowsProse = false): Promise<void> {
+    if (this.scriptOf(path)?.purpose === "game") return;
+    const lines = this.textAt(path).split("\n");
     const above = lines.findLastIndex((text, index) => index < line && HEADING.test(text));
     const start = above < 0 ? lines.findIndex((text) => HEADING.test(text)) : above;
     const next = lines.findIndex((text, index) => index > start && HEADING.test(text));
@@ -41,7 +42,7 @@ export class Catalogue {
     const isHere = (table: Table): boolean =>
       table.file === path && table.line > start && table.line <= start + section.length;
     const items = section.slice(1).filter((text) => text.trim() !== "");
-    const isList = items.length > 0 && items.every((text) => LIST_ITEM.test(text));
+    const isList = items.length > 0 && (allowsProse || items.every((text) => LIST_ITEM.test(text)));
     if (start < 0 || !isList || this.tables.some(isHere)) return;
     const found = await this.engine.ask("tables", { words: lines[start]?.replace(HEADING, "") ?? "" });
     const list = found.find(isHere);
@@ -69,5 +70,10 @@ export class Catalogue {
     };
     this.sorted ??= [...this.scripts, ...this.tables].sort(byFile);
     return this.sorted;
+  }
+
+  private textAt(path: string): string {
+    const file = this.shelf.get(path);
+    return (file && textOf(file.bytes)) ?? "";
   }
 }
