@@ -98,5 +98,7 @@ pub struct Row {
 #[derive(Debug)]
 pub enum RowText {
     Given(Name),
+    /// In the notation of another generator.
+    Foreign(Name),
     Source(Span),
 }

@@ -75,7 +75,7 @@ impl Engine {
                 machine,
                 &mut |machine| expression.evaluate(machine),
                 Method::Exact,
-                false,
+                None,
                 expression.span(),
             )
         };

@@ -3,7 +3,7 @@
 use super::{Engine, Error, Expression, Message, Number, Value};
 use crate::chance::Source;
 use crate::eval::{Machine, Outcome};
-use crate::odds::{self, Report};
+use crate::odds::{self, Report, Rows};
 use crate::value;
 
 pub use crate::odds::Method;
@@ -16,6 +16,8 @@ pub struct OddsOptions {
     pub method: Method,
     /// Give the chance of each row of the table called, in the table's order, without working out its results.
     pub rows: bool,
+    /// Put each row that is code in braces, as a hole is, so that [`row_labels`](super::present::row_labels) can word it.
+    pub for_wording: bool,
 }
 
 /// One outcome.
@@ -64,7 +66,9 @@ impl Engine {
             let run = &mut |machine: &mut Machine| -> Outcome<value::Value> {
                 machine.outlining(outlines, |machine| expression.evaluate(machine))
             };
-            odds::report(machine, run, options.method, options.rows && !outlines, expression.span())
+            let rows = if options.for_wording { Rows::CodeInBraces } else { Rows::AsWritten };
+            let rows = (options.rows && !outlines).then_some(rows);
+            odds::report(machine, run, options.method, rows, expression.span())
         });
         Ok(self.publish(report?))
     }

@@ -210,10 +210,13 @@ impl Machine<'_> {
                 Word::Hole(hole) if sheet.medium == Medium::Section && self.outlines_here() => {
                     // It may change what a later paragraph tests.
                     self.value(&hole.node, frame).map_err(|stop| stop.at(hole.span))?;
-                    sheet.push(&format!(
-                        "{{{}}}",
-                        self.definitions.sources().slice(hole.span).trim_matches(['{', '}'])
-                    ))
+                    let written = self.definitions.sources().slice(hole.span);
+                    match crate::syntax::braces_length(written) {
+                        Some(length) if written.starts_with('{') && length == written.len() => {
+                            sheet.push(written)
+                        }
+                        _ => sheet.push(&format!("{{{written}}}")),
+                    }
                 }
                 Word::Hole(hole) => {
                     self.write_hole(hole, line, sheet, frame).map_err(|stop| stop.at(hole.span))?

@@ -8,7 +8,7 @@ use crate::code::{
     self, Body, Choice, Key, Lookup, Name, Node, Operand, Printed, Row, RowText, Rows, Signature,
 };
 use crate::diagnostic::{Code, Diagnostic};
-use crate::printed::{Cell, KeyColumn, KeyRange, Keys, Kind, Line, PrintedTable, may_have_directions};
+use crate::printed::{Cell, KeyColumn, KeyRange, Keys, Kind, Line, Piece, PrintedTable, may_have_directions};
 use crate::source::Span;
 use std::rc::Rc;
 
@@ -262,11 +262,16 @@ impl Lowerer<'_> {
                 if cells.len() == 1 { cells.remove(0) } else { Node::Record(columns.clone(), cells.into()) };
             let text: Vec<&str> =
                 owned.results_in(row).map(Cell::text).chain(later.iter().map(|_| "…")).collect();
+            let text: Name = text.join(" | ").into();
             let slip = file.as_ref().and_then(|file| owned.row_slip(row, &name, file));
             Row {
                 result: warned(slip, result),
                 span: row.span,
-                text: RowText::Given(text.join(" | ").into()),
+                text: if owned.results_in(row).any(is_translated) {
+                    RowText::Foreign(text)
+                } else {
+                    RowText::Given(text)
+                },
             }
         })
     }
@@ -370,6 +375,11 @@ impl Lowerer<'_> {
 /// The options that hold for every column, each with what stands for its absence.
 fn passed_options() -> Vec<(&'static str, Node)> {
     vec![("at", Node::Bool(false)), ("plus", Node::Int(0)), ("except", Node::Vector(Box::default()))]
+}
+
+/// Its code is not what is written in it.
+fn is_translated(cell: &Cell) -> bool {
+    matches!(cell.pieces(), [Piece::Code { start: 0, .. }])
 }
 
 fn range_node(KeyRange { low, high }: KeyRange, span: Span) -> Node {

@@ -134,7 +134,8 @@ fn rows(machine: &mut Machine, given: &mut Arguments<'_>) -> Outcome<Value> {
     let call = &mut |machine: &mut Machine| -> Outcome<Value> {
         machine.call(&table, given.values[1..].iter().cloned())
     };
-    let (mut odds, texts) = machine.with_row_numbers(call, |machine, run| machine.explore_or_fail(run))?;
+    let (mut odds, texts) =
+        machine.with_row_numbers(call, false, |machine, run| machine.explore_or_fail(run))?;
     let rows = odds.weights_by_number(texts.len())?.into_iter().zip(texts);
     Ok(Value::vector(rows.map(|(weight, text)| {
         Record::of([("chance".into(), share(weight, &odds.total)), ("text".into(), Value::text(text))])

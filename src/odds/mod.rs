@@ -28,6 +28,13 @@ pub enum Method {
     Sample(u64),
 }
 
+/// How the rows of a table are given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    AsWritten,
+    CodeInBraces,
+}
+
 pub struct Report {
     pub outcomes: Vec<(Value, Number)>,
     pub failures: Vec<(Fault, Number)>,
@@ -41,7 +48,7 @@ pub fn report(
     machine: &mut Machine,
     run: Run<'_>,
     method: Method,
-    rows: bool,
+    rows: Option<Rows>,
     span: Span,
 ) -> Outcome<Report> {
     let mut only_dice: Option<Dice> = None;
@@ -54,8 +61,8 @@ pub fn report(
         machine.steps.progress = None;
         measured.map_err(|stop| stop.at(span))
     };
-    if rows {
-        let ((found, samples), texts) = machine.with_row_numbers(run, measure)?;
+    if let Some(rows) = rows {
+        let ((found, samples), texts) = machine.with_row_numbers(run, rows == Rows::CodeInBraces, measure)?;
         return Ok(Report::of(by_row(found, texts).map_err(|error| error.at(span))?, samples));
     }
     let (mut found, samples) = measure(machine, run)?;

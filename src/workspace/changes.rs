@@ -42,6 +42,9 @@ pub enum Undo {
     Dropped(usize, GlobalId),
 }
 
+/// A change that has been neither kept nor taken back.
+pub struct SetAside(Vec<Undo>);
+
 impl Workspace {
     pub(super) fn set_state(&mut self, file: FileId, state: FileState) {
         let old = self.swap_state(file, state);
@@ -223,6 +226,16 @@ impl Workspace {
     /// Starts a change that may be taken back. Files that running code has opened are no part of it.
     pub fn begin(&mut self) {
         self.history.undo.clear();
+    }
+
+    /// Leaves the change in hand in force while others are made. Those must define nothing.
+    pub fn set_aside(&mut self) -> SetAside {
+        SetAside(mem::take(&mut self.history.undo))
+    }
+
+    pub fn take_back(&mut self, SetAside(undo): SetAside) {
+        self.history.undo = undo;
+        self.roll_back();
     }
 
     /// Keeps the change in hand.

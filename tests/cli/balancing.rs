@@ -2,6 +2,7 @@
 
 use crate::support::{Folder, assert_has, run, squeezed};
 use serde_json::json;
+use std::collections::HashSet;
 
 fn night() -> Folder {
     Folder::new().with("e.tbl", r#"table meet(hour) :> ( (3) : "<pedlar>" (5 * (hour >= 20)) : "wolves" )"#)
@@ -53,15 +54,104 @@ fn numbers_have_their_median_and_quartiles() {
 }
 
 #[test]
-fn two_names_give_every_pair() {
-    let pairs = "odds 'x * y + d1' --for x=1..2 --for 'y=<10, 20>'";
-    assert_eq!(squeezed(&run(pairs).output())[0], "x, y 1, 10 1, 20 2, 10 2, 20");
-    assert_has(
-        &run(&format!("{pairs} --format csv")).output(),
-        &["x,y,11,21,41,note\n", "\n2,10,0.0,1.0,0.0,exact\n"],
+fn two_names_give_a_grid_in_every_format() {
+    let odds =
+        |format: &str| run(&format!("odds 'x * y + d2' --for x=1..2 --for 'y=<10, 20>' --format {format}"));
+    assert_eq!(
+        squeezed(&odds("text").output()),
+        ["x * y + d2: mean, by x", "x 1 2", "y = 10 11.50 21.50", "y = 20 21.50 41.50"]
     );
-    assert_eq!(run(&format!("{pairs} --format json")).json()[3]["for"], json!({"x": 2, "y": 20}));
-    assert_has(&night().pipe(":odds x + y --for x=<1> --for y=<2>\n", "repl").output(), &["1, 2"]);
+    odds("csv").prints("x,y = 10 (mean),y = 20 (mean),note\n1,11.5,21.5,exact\n2,21.5,41.5,exact\n");
+    assert_has(&odds("markdown").output(), &["| x | 1 | 2 |", "| y = 20 | 21.50 | 41.50 |"]);
+    assert_has(&odds("svg").output(), &["x = 2, y = 10: 21.50", "x = 2, y = 20: 41.50", ">mean<", ">x<"]);
+    let last = &odds("json").json()[3];
+    assert_eq!((&last["for"], &last["mean"]), (&json!({"x": 2, "y": 20}), &json!("83/2")));
+    assert_has(&night().pipe(":odds x + y --for x=<1> --for y=<2>\n", "repl").output(), &["y = 2  3.00"]);
     run("odds x --for x=1..2 --for x=3..4").complains(2, &["twice"]);
     run("odds x+y --for x=1..40 --for y=1..40").complains(1, &["limit"]);
+}
+
+#[test]
+fn several_expressions_each_give_their_mean_or_their_chances() {
+    let odds = |format: &str| {
+        night().run(&format!("odds e.tbl d4+hour 'd20>hour' meet --for hour=19..20 --format {format}"))
+    };
+    assert_eq!(
+        squeezed(&odds("text").output())[1..],
+        [
+            "hour 19 20",
+            "d4+hour 21.50 22.50",
+            "d20>hour 5.00% 0.00%",
+            "meet: <pedlar> 100.00% 37.50%",
+            "meet: wolves 0.00% 62.50%"
+        ]
+    );
+    let lines = odds("json").json();
+    assert_eq!(
+        (lines.len(), &lines[3]["expression"], &lines[3]["for"]),
+        (6, &json!("d20>hour"), &json!({"hour": 20}))
+    );
+    let chart = odds("svg").output();
+    assert_has(&chart, &[">mean<", ">chance<", "prefers-color-scheme:dark"]);
+    let dashes = chart.split("stroke-dasharray=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    assert_eq!(dashes.collect::<HashSet<&str>>().len(), 4);
+}
+
+#[test]
+fn a_point_that_fails_is_marked_and_is_no_zero() {
+    let odds = |format: &str| {
+        run(&format!("odds 6/x d2+x --for x=-1..1 --format {format}"))
+            .complains(1, &["cannot divide by zero"])
+    };
+    assert_eq!(squeezed(&odds("text"))[2], "6/x -6.00 error 6.00");
+    assert_has(&odds("csv"), &["\n0,,1.5,", "every roll ends in an error"]);
+    let chart = odds("svg");
+    assert_has(&chart, &["x = 0, 6/x: error", ">error<"]);
+    let line = chart.lines().find(|line| line.contains("stroke-dasharray")).unwrap();
+    assert_eq!((line.matches('M').count(), line.matches('L').count()), (2, 0), "{line}");
+}
+
+#[test]
+fn an_estimate_is_marked() {
+    let odds = |rest: &str| run(&format!("odds d6+x d8+x --for x=1..2 {rest}")).output();
+    assert_eq!(odds("--samples 400").matches("about ").count(), 4);
+    assert_has(&odds("--samples 400 --format csv"), &["an estimate from 400 samples"]);
+    assert_eq!(odds("--samples 400 --format svg").matches("class=\"hollow\"").count(), 4);
+    assert!(!odds("--format svg").contains("class=\"hollow\""));
+    assert_has(&run("odds '(d2 > x) * d6!' x --for x=1..1").output(), &["about 2.10", "never end"]);
+}
+
+#[test]
+fn a_chart_has_a_place_for_any_items() {
+    for items in ["<5>", "<3, 1, 2.5>", r#"<"a", "b">"#, "<0, 0>", "1..1000", "<10^400, 1>"] {
+        for entry in ["length(text(n))", "0", "false", "10^400", "-1/10^30"] {
+            let chart = run(&format!("odds --for 'n={items}' --format svg -- '{entry}'")).output();
+            assert!(
+                chart.ends_with("</svg>\n") && !chart.contains("NaN") && !chart.contains("inf"),
+                "{items} {entry}"
+            );
+        }
+    }
+    assert_has(
+        &run("odds 'text(d30 + n)' --for n=1..3 --format svg").output(),
+        &["Of 32 lines, only the 10"],
+    );
+}
+
+#[test]
+fn a_pages_property_is_set_for_its_tables_and_does_not_last() {
+    let inn = Folder::new()
+        .with("inn.md", "---\nhour: 19\n---\n## Guest\n\n- {red|tan} pedlar\n- {if hour > 20} stranger\n");
+    assert_eq!(
+        squeezed(&inn.run("odds inn.md guest --rows --for hour=20..21").output())[2],
+        "{if hour > 20} stranger - 50.00%"
+    );
+    assert_has(
+        &inn.run("odds inn.md guest --rows --for hour=20..21 --format svg").output(),
+        &["hour = 21, stranger: 50.00%", "hour = 21, ‹red / tan› pedlar: 50.00%"],
+    );
+    let typed = ":show guest --for hour=<21>\nhour + 0\nhour := 3\n:show guest --for hour=<22>\nhour + 0\n";
+    let lines = squeezed(&inn.pipe(typed, "repl inn.md").output());
+    assert_eq!(lines.iter().filter(|line| line.ends_with("stranger 50.00%")).count(), 2, "{lines:?}");
+    assert_eq!([&lines[3], lines.last().unwrap()], ["19", "3"]);
 }

@@ -8,6 +8,7 @@ mod find;
 mod folders;
 mod formats;
 mod games;
+mod labels;
 mod list;
 mod odds;
 mod piped_entries;

@@ -98,8 +98,6 @@ impl Options {
                 players.drain(
                     ..if matches!(request.format, Format::Svg | Format::Csv) { players.len() - 1 } else { 0 },
                 );
-                let items: Vec<Vec<Value>> =
-                    cases.iter().map(|items| items.iter().map(|(item, _)| item.clone()).collect()).collect();
                 let mut outcome = Ok(());
                 for (index, (title, all)) in players.into_iter().enumerate() {
                     match request.format {
@@ -113,10 +111,8 @@ impl Options {
                         }
                         _ => {}
                     }
-                    let reports =
-                        items.iter().zip(all).map(|(items, odds)| Report { title: each::label(items), odds });
-                    outcome =
-                        outcome.and(request.show_each(title, reports.collect(), &items, engine, console));
+                    let swept = vec![each::Swept { title: title.to_owned(), odds: all }];
+                    outcome = outcome.and(request.show_each(swept, &cases, engine, console));
                 }
                 outcome
             }

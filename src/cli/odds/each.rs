@@ -4,8 +4,8 @@ use crate::cli::entry::binding;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::words::Subject;
 use std::str::FromStr;
-use tablescript::present::{excerpt, thousands};
-use tablescript::{Engine, Method, OddsOptions, Value, View, editor};
+use tablescript::present::{self, Point, Series, Sweep, excerpt, thousands};
+use tablescript::{Engine, Method, Odds, OddsOptions, Value, View};
 
 const MOST_ITEMS: usize = 1_000;
 
@@ -25,37 +25,98 @@ impl FromStr for Each {
     }
 }
 
-/// Every way to take an item from each, with an entry that gives the subject's result when the names are bound to those.
-pub fn cases(all: &[Each], subjects: &[Subject], engine: &mut Engine) -> Outcome<Vec<(Vec<Value>, Subject)>> {
-    let names: Vec<&str> = all.iter().map(|each| each.name.as_str()).collect();
-    let entry = match subjects {
-        [Subject::Entry(entry)] => entry.clone(),
-        [Subject::Table(table)]
-            if table.parameters.len() == names.len()
-                && table.parameters.iter().all(|own| names.contains(&own.as_str())) =>
-        {
-            format!("{}({})", table.name, table.parameters.join(", "))
-        }
-        _ => {
-            let hint = format!("give one that uses `{}`, such as `meet({})`", names[0], names.join(", "));
-            return Err(Failure::usage("`--for` goes with exactly one expression", hint));
-        }
-    };
-    if editor::defined_name(&entry).is_some() && !entry.trim_end().trim_end_matches(';').contains(';') {
-        return Err(Failure::new("a definition has no odds", "give an expression"));
-    }
-    let case = |items: Vec<(Value, usize)>| {
-        let definitions = all.iter().zip(&items).map(|(Each { name, collection }, (_, position))| {
-            format!("{name} := ({collection})[{position}];\n")
-        });
-        let entry = Subject::Entry(definitions.chain([entry.clone()]).collect());
-        (items.into_iter().map(|(item, _)| item).collect(), entry)
-    };
-    Ok(combinations(all, engine)?.into_iter().map(case).collect())
+/// An item of each collection, with its position.
+pub type Case = Vec<(Value, usize)>;
+
+/// The odds of one expression in every case.
+pub struct Swept {
+    pub title: String,
+    pub odds: Vec<Odds>,
 }
 
-/// Every way to take an item from each, with their positions.
-pub fn combinations(all: &[Each], engine: &mut Engine) -> Outcome<Vec<Vec<(Value, usize)>>> {
+/// Works out the subject's odds with the names bound to the items of each case in turn.
+pub fn sweep(
+    all: &[Each],
+    cases: &[Case],
+    subject: &Subject,
+    engine: &mut Engine,
+    mut work_out: impl FnMut(&Subject, &mut Engine) -> Outcome<Option<Odds>>,
+) -> Outcome<Swept> {
+    let no_odds = || Failure::new("a definition has no odds", "give an expression");
+    let pages = engine.files().into_iter();
+    let properties: Vec<String> =
+        pages.flat_map(|page| engine.properties(page).unwrap_or_default()).collect();
+    let entry = match (call(all, &subject.title(), engine), subject) {
+        (Some(call), _) => Some(call),
+        (None, Subject::Entry(entry)) if present::is_expression(entry) => Some(entry.clone()),
+        (None, Subject::Entry(_)) => return Err(no_odds()),
+        (None, Subject::Table(table)) => match all.iter().find(|each| !properties.contains(&each.name)) {
+            Some(Each { name, .. }) => {
+                let hint = format!("give an expression that uses it, such as `meet({name})`");
+                return Err(Failure::usage(
+                    format!("the table `{}` does not take `{name}`", table.name),
+                    hint,
+                ));
+            }
+            None => None,
+        },
+    };
+    // The tables of a page read its property, and would not see a name that is only the entry's.
+    let is_for_all =
+        |name: &String| properties.contains(name) || !entry.as_ref().is_some_and(|own| own.contains(name));
+    let mut odds = Vec::new();
+    for case in cases {
+        let definitions = |are_for_all: bool| -> String {
+            let own = all.iter().zip(case).filter(|(each, _)| is_for_all(&each.name) == are_for_all);
+            own.map(|(Each { name, collection }, (_, position))| {
+                format!("{name} := ({collection})[{position}];\n")
+            })
+            .collect()
+        };
+        let bound = entry.as_ref().map(|entry| Subject::Entry(definitions(false) + entry));
+        let found = engine.with_definitions(&definitions(true), |engine| {
+            work_out(bound.as_ref().unwrap_or(subject), engine)
+        });
+        odds.push(found??.ok_or_else(no_odds)?);
+    }
+    Ok(Swept { title: subject.title(), odds })
+}
+
+/// A table that is only named is given the names that it takes.
+fn call(all: &[Each], table: &str, engine: &mut Engine) -> Option<String> {
+    let is_given = |name: &str| all.iter().any(|each| each.name == name);
+    let mut parameters = engine.parameters(table);
+    parameters.iter().find(|parameter| is_given(&parameter.name))?;
+    while parameters.pop_if(|last| last.is_optional && !is_given(&last.name)).is_some() {}
+    let arguments =
+        parameters.into_iter().map(|own| own.default.filter(|_| !is_given(&own.name)).unwrap_or(own.name));
+    Some(format!("{table}({})", arguments.collect::<Vec<String>>().join(", ")))
+}
+
+/// The first name runs across. Each expression has a series for each way to take the items of the others.
+pub fn across(all: &[Each], cases: &[Case], swept: &[Swept], options: OddsOptions) -> (Sweep, Vec<Value>) {
+    let ways = cases.iter().take_while(|case| case[0].1 == 1).count();
+    let items: Vec<Value> = cases.iter().step_by(ways).map(|case| case[0].0.clone()).collect();
+    let series = swept.iter().flat_map(|Swept { title, odds }| {
+        (0..ways).map(move |way| {
+            let others = all
+                .iter()
+                .zip(&cases[way])
+                .skip(1)
+                .map(|(each, (item, _))| format!("{} = {item}", each.name));
+            Series {
+                title: title.clone(),
+                case: others.collect::<Vec<String>>().join(", "),
+                points: odds[way..].iter().step_by(ways).map(|odds| Point::of(odds, options)).collect(),
+            }
+        })
+    });
+    let (name, texts) = (all[0].name.clone(), items.iter().map(Value::to_string).collect());
+    (Sweep { name, items: texts, series: series.collect() }, items)
+}
+
+/// Every way to take an item from each.
+pub fn combinations(all: &[Each], engine: &mut Engine) -> Outcome<Vec<Case>> {
     let names: Vec<&str> = all.iter().map(|each| each.name.as_str()).collect();
     if let Some(name) =
         (1..names.len()).find(|&index| names[..index].contains(&names[index])).map(|index| names[index])
@@ -80,8 +141,8 @@ pub fn combinations(all: &[Each], engine: &mut Engine) -> Outcome<Vec<Vec<(Value
     Ok(cases)
 }
 
-pub fn label(items: &[Value]) -> String {
-    items.iter().map(Value::to_string).collect::<Vec<String>>().join(", ")
+pub fn label(case: &Case) -> String {
+    case.iter().map(|(item, _)| item.to_string()).collect::<Vec<String>>().join(", ")
 }
 
 impl Each {

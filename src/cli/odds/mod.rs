@@ -5,18 +5,17 @@ mod each;
 mod export;
 mod grid;
 mod histogram;
-mod svg;
 
 use super::campaign::CampaignOptions;
 use super::failure::{FAILED, Failure, Outcome};
-use super::formats::Cell;
 use super::options::{self, EngineOptions};
 use super::terminal::{Channel, Console};
 use super::words::Subject;
 use super::words::files::{self, Operands};
 use clap::{Args, ValueEnum};
-use each::Each;
-use tablescript::present::{self, Lines, Report, excerpt};
+use each::{Case, Each, Swept};
+use grid::Sheet;
+use tablescript::present::{self, ChartOptions, Lines, Report, excerpt};
 use tablescript::{Engine, Method, Odds, OddsOptions, Value};
 
 pub const EXAMPLES: &str = "\
@@ -28,6 +27,7 @@ Examples:
   tablescript odds 'd20 + 5 >= 15'                 The chance of a hit
   tablescript odds night.tbl 'beast(22)' --rows    The chance of each row at ten at night
   tablescript odds night.tbl 'beast(hour)' --for hour=0..23
+  tablescript odds 'd20 + b >= ac' --for ac=10..20 --for b=0..3
   tablescript odds 3d6 --format svg > 3d6.svg      Draw a chart
   tablescript odds book.md -v                      The chance of each ending, and the walkthrough";
 
@@ -53,8 +53,7 @@ pub struct Request {
     #[arg(long)]
     pub rows: bool,
 
-    /// Give the odds for each item of a collection, as in hour=0..23; give two for every pair
-
+    /// Give the odds for each item of a collection, as in hour=0..23; a second makes a grid
     #[arg(long = "for", value_name = "NAME=ITEMS")]
     pub each: Vec<Each>,
 
@@ -120,8 +119,7 @@ impl Request {
         if !self.each.is_empty() {
             return self.answer_each(subjects, engine, console);
         }
-        let reports =
-            self.reports(subjects.iter().map(|subject| (subject.title(), subject)), engine, console)?;
+        let reports = self.reports(subjects, engine, console)?;
         if reports.iter().any(|report| !report.odds.outcomes.is_empty()) || self.format == Format::Json {
             console.write(&self.render(&reports, engine, console))?;
         }
@@ -129,58 +127,74 @@ impl Request {
     }
 
     fn answer_each(&self, subjects: &[Subject], engine: &mut Engine, console: &Console) -> Outcome {
-        let cases = each::cases(&self.each, subjects, engine)?;
-        let reports =
-            self.reports(cases.iter().map(|(items, case)| (each::label(items), case)), engine, console)?;
-        let items: Vec<Vec<Value>> = cases.into_iter().map(|(items, _)| items).collect();
-        self.show_each(&subjects[0].title(), reports, &items, engine, console)
+        let cases = each::combinations(&self.each, engine)?;
+        let mut swept = Vec::new();
+        for subject in subjects {
+            let work_out = |bound: &Subject, engine: &mut Engine| self.work_out(bound, engine, console);
+            swept.push(each::sweep(&self.each, &cases, subject, engine, work_out)?);
+        }
+        self.show_each(swept, &cases, engine, console)
     }
 
     fn show_each(
         &self,
-        title: &str,
-        mut reports: Vec<Report>,
-        items: &[Vec<Value>],
+        swept: Vec<Swept>,
+        cases: &[Case],
         engine: &mut Engine,
         console: &Console,
     ) -> Outcome {
         let names: Vec<&str> = self.each.iter().map(|each| each.name.as_str()).collect();
-        let (items, name) = (items.iter(), &names.join(", "));
-        let lines =
-            Lines::of(&reports, self.rows, !self.all && matches!(self.format, Format::Text | Format::Svg));
-        console.write(&match self.format {
-            Format::Json => (reports.iter().zip(items))
-                .map(|(report, items)| {
-                    let bound = Value::record(names.iter().copied().zip(items.iter().cloned()));
-                    export::json(title, &report.odds, Some(&bound), engine)
-                })
-                .collect(),
-            _ if lines.lines.is_empty() => String::new(),
-            Format::Csv => {
-                grid::csv(&lines, &names, items.map(|items| items.iter().map(Cell::of).collect()).collect())
-            }
-            Format::Markdown => grid::markdown(&lines, name),
-            Format::Svg => svg::stacked_chart(&lines, title, name),
-            Format::Text => grid::text(&lines, name, console.width(), console.palette(Channel::Output)),
-        })?;
         // One fault would be told again for every item, and the grid has said which have one.
-        reports.retain(|report| !report.odds.failures.is_empty());
-        reports.truncate(1);
-        reports.iter_mut().for_each(|report| report.title = format!("{title} for {name} = {}", report.title));
-        report_failures(&reports, console)
+        let first_fault = swept.iter().find_map(|Swept { title, odds }| {
+            let (case, odds) = cases.iter().zip(odds).find(|(_, odds)| !odds.failures.is_empty())?;
+            Some(Report {
+                title: format!("{title} for {} = {}", names.join(", "), each::label(case)),
+                odds: odds.clone(),
+            })
+        });
+        let (width, palette) = (console.width(), console.palette(Channel::Output));
+        let write = |sheet: Sheet| {
+            if self.format == Format::Text { sheet.text(width, palette) } else { sheet.markdown() }
+        };
+        console.write(&match self.format {
+            Format::Json => {
+                let all = swept
+                    .iter()
+                    .flat_map(|own| own.odds.iter().zip(cases).map(move |pair| (&own.title, pair)));
+                let line = |(title, (odds, case)): (&String, (&Odds, &Case))| {
+                    let bound = Value::record(names.iter().zip(case.iter().map(|(item, _)| item.clone())));
+                    export::json(title, odds, Some(&bound), engine)
+                };
+                all.map(line).collect()
+            }
+            _ if swept.iter().flat_map(|own| &own.odds).all(|odds| odds.outcomes.is_empty()) => String::new(),
+            Format::Text | Format::Markdown | Format::Csv if swept.len() == 1 && names.len() == 1 => {
+                let all = swept.into_iter().flat_map(|own| own.odds).zip(cases);
+                let reports: Vec<Report> =
+                    all.map(|(odds, case)| Report { title: each::label(case), odds }).collect();
+                let lines = Lines::of(&reports, self.rows, !self.all && self.format == Format::Text);
+                match self.format {
+                    Format::Csv => grid::csv(&lines, names[0], cases.iter().map(|case| &case[0].0)),
+                    _ => write(Sheet::of_outcomes(&lines, names[0])),
+                }
+            }
+            format => {
+                let (sweep, items) = each::across(&self.each, cases, &swept, self.options());
+                match format {
+                    Format::Svg => present::line_chart(&sweep, ChartOptions::default()),
+                    Format::Csv => grid::csv_of_curves(&sweep, &items),
+                    _ => write(Sheet::of_curves(&sweep)),
+                }
+            }
+        })?;
+        report_failures(first_fault.as_slice(), console)
     }
 
-    fn reports<'s>(
-        &self,
-        titled: impl Iterator<Item = (String, &'s Subject)>,
-        engine: &mut Engine,
-        console: &Console,
-    ) -> Outcome<Vec<Report>> {
+    fn reports(&self, subjects: &[Subject], engine: &mut Engine, console: &Console) -> Outcome<Vec<Report>> {
         let mut reports: Vec<Report> = Vec::new();
-        for (title, subject) in titled {
-            let odds: Outcome<Option<Odds>> = self.work_out(subject, engine);
-            console.end_task(engine);
-            reports.extend(odds?.map(|odds| Report { title, odds }));
+        for subject in subjects {
+            let odds = self.work_out(subject, engine, console)?;
+            reports.extend(odds.map(|odds| Report { title: subject.title(), odds }));
         }
         if reports.is_empty() {
             return Err(Failure::new("a definition has no odds", "follow it with the name that it defines"));
@@ -196,11 +210,19 @@ impl Request {
         }
     }
 
-    fn work_out(&self, subject: &Subject, engine: &mut Engine) -> Outcome<Option<Odds>> {
+    fn options(&self) -> OddsOptions {
         let mut options = OddsOptions::default();
-        options.rows = self.rows;
-        options.method = self.method();
-        Ok(subject.prepare(engine)?.map(|expression| engine.odds(&expression, options)).transpose()?)
+        (options.rows, options.method) = (self.rows, self.method());
+        options.for_wording = self.format == Format::Svg && !self.each.is_empty();
+        options
+    }
+
+    fn work_out(&self, subject: &Subject, engine: &mut Engine, console: &Console) -> Outcome<Option<Odds>> {
+        let odds = subject.prepare(engine).and_then(|expression| {
+            Ok(expression.map(|expression| engine.odds(&expression, self.options())).transpose()?)
+        });
+        console.end_task(engine);
+        odds
     }
 
     fn render(&self, reports: &[Report], engine: &mut Engine, console: &Console) -> String {
@@ -211,7 +233,7 @@ impl Request {
             }
             Format::Csv => export::csv(reports),
             Format::Markdown => export::markdown(&Lines::of(reports, self.rows, false)),
-            Format::Svg => svg::chart(&lines(reports)),
+            Format::Svg => present::bar_chart(&lines(reports)),
             Format::Text => {
                 let (width, palette) = (console.width(), console.palette(Channel::Output));
                 let groups = reports.chunks(histogram::most_side_by_side(width));

@@ -216,7 +216,10 @@ impl Analyzer {
 
     fn add_case(&mut self, rows: &mut Rows, label: &str, code: Rc<Function>) -> Result<(), Error> {
         let expression = self.engine.expression_of(code, label.into());
-        let fault = match self.engine.odds(&expression, OddsOptions { method: Method::Exact, rows: true }) {
+        let fault = match self
+            .engine
+            .odds(&expression, OddsOptions { method: Method::Exact, rows: true, for_wording: false })
+        {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => error.messages().first().cloned(),
             // A total with no row leaves the others their chances, so only a roll that always fails is a fault here.

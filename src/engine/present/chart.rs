@@ -1,6 +1,7 @@
 //! The outcomes of several expressions lined up, with long tails folded.
 
 use super::chance::float;
+use super::labels::row_labels;
 use super::text::thousands;
 use crate::engine::{Chance, Number, Odds, Value};
 use indexmap::IndexMap;
@@ -93,6 +94,13 @@ impl<'a> Lines<'a> {
         };
         let heading: &str = if are_rows { "row" } else { "result" };
         Lines { reports, is_folded: lines.len() < outcomes.len(), lines, are_numbers, heading }
+    }
+
+    /// Labels rows in their author's words. Their odds must have been asked [for wording](crate::OddsOptions::for_wording).
+    pub fn in_words(mut self) -> Lines<'a> {
+        let labels = row_labels(&self.lines.iter().map(|line| line.label.as_str()).collect::<Vec<&str>>());
+        self.lines.iter_mut().zip(labels).for_each(|(line, label)| line.label = label);
+        self
     }
 
     /// What the longest bar stands for. It is never zero.

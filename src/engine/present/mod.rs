@@ -7,14 +7,27 @@
 //! assert_eq!([argument("7"), argument("007")], ["7", r#""007""#]);
 //! ```
 
+mod bar_chart;
+mod binding;
 mod chance;
 mod chart;
+mod labels;
+mod line_chart;
+mod marks;
 mod slider;
+mod svg;
+mod sweep;
 mod text;
+mod wording;
 
 pub use crate::formats::{csv_field, csv_line, csv_table};
+pub use bar_chart::bar_chart;
+pub use binding::is_expression;
 pub use chance::*;
 pub use chart::*;
+pub use labels::row_labels;
+pub use line_chart::{ChartOptions, line_chart};
+pub use sweep::{Curve, Figure, Measure, Point, Series, Sweep};
 pub use text::*;
 
 use super::Value;

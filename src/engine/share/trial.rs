@@ -115,7 +115,8 @@ impl Engine {
     fn sample(&mut self, entry: &str) -> Option<Vec<String>> {
         let expression = self.prepare(entry).ok()??;
         let (seed, most) = (take(&mut self.seed), self.state.most_steps.replace(MOST_STEPS));
-        let odds = self.odds(&expression, OddsOptions { method: Method::Sample(5), rows: false });
+        let odds =
+            self.odds(&expression, OddsOptions { method: Method::Sample(5), ..OddsOptions::default() });
         (self.seed, self.state.most_steps) = (seed, most);
         Some(odds.ok()?.outcomes.iter().map(|outcome| outcome.value.to_string()).collect())
     }

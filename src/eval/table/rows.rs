@@ -23,6 +23,7 @@ pub struct RowReport {
     /// The table's id, the row and its text. A row's number is its place here.
     rows: IndexSet<(usize, usize, String)>,
     first_rows: FxHashMap<usize, usize>,
+    braces_code: bool,
     reported: bool,
     /// When this evaluation began.
     began: Moment,
@@ -31,7 +32,7 @@ pub struct RowReport {
 impl Machine<'_> {
     pub fn row_text(&self, row: &Row) -> String {
         match &row.text {
-            RowText::Given(text) => text.to_string(),
+            RowText::Given(text) | RowText::Foreign(text) => text.to_string(),
             RowText::Source(span) => self.definitions.sources().slice(*span).to_owned(),
         }
     }
@@ -62,12 +63,13 @@ impl Machine<'_> {
             Pick::Row(row) => {
                 row + *report.first_rows.entry(table.id).or_insert_with(|| {
                     let first = report.rows.len();
+                    let text = |row: &Row| match row.text {
+                        RowText::Source(_) if report.braces_code => format!("{{{}}}", self.row_text(row)),
+                        RowText::Foreign(_) if report.braces_code => format!("{{`{}`}}", self.row_text(row)),
+                        _ => self.row_text(row),
+                    };
                     report.rows.extend(
-                        table
-                            .rows
-                            .iter()
-                            .enumerate()
-                            .map(|(index, row)| (table.id, index, self.row_text(row))),
+                        table.rows.iter().enumerate().map(|(index, row)| (table.id, index, text(row))),
                     );
                     first
                 })
@@ -81,12 +83,14 @@ impl Machine<'_> {
     pub fn with_row_numbers<T>(
         &mut self,
         call: Run<'_>,
+        braces_code: bool,
         measure: impl FnOnce(&mut Machine, Run<'_>) -> Outcome<T>,
     ) -> Outcome<(T, Vec<String>)> {
         let report = RowReport {
             depth: self.depth + 1,
             rows: IndexSet::new(),
             first_rows: FxHashMap::default(),
+            braces_code,
             reported: false,
             began: self.outside.now(),
         };

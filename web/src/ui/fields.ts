@@ -30,7 +30,7 @@ function menu(parameter: Parameter, value: string): HTMLSelectElement {
 }
 
 /** There are none unless it is a number. */
-function endsOf(parameter: Parameter): [number, number] | null {
+export function endsOf(parameter: Parameter): [number, number] | null {
   const usual = Number.parseFloat(firstValue(parameter));
   const isNumber = String(usual) === parameter.default;
   const ends = [...(parameter.ends ?? []), ...(isNumber ? (usual === 0 ? [-10, 10] : [0, 20, usual]) : [])];

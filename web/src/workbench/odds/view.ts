@@ -5,6 +5,7 @@ import { Stopped } from "../../engine/stopped";
 import type { Campaign } from "../campaign";
 import type { Helper } from "../helper";
 import { expectOdds, showOdds } from "./bars";
+import { ChartPanel } from "./panel";
 
 const UNWORKED = "The odds were not worked out.";
 
@@ -19,18 +20,27 @@ export interface InHand {
 export class OddsView {
   /** It counts up, so that an answer which comes too late is dropped. */
   private asked = 0;
+  private readonly panel: ChartPanel;
 
   constructor(
     private readonly helper: Helper,
     private readonly campaign: Campaign,
-  ) {}
+  ) {
+    this.panel = new ChartPanel(helper, campaign);
+  }
 
   clear(): void {
     this.asked++;
     showOdds(null);
+    this.panel.clear();
   }
 
-  follow({ subject, missing }: InHand): void {
+  follow(inHand: InHand): void {
+    this.showBars(inHand);
+    this.panel.follow(inHand);
+  }
+
+  private showBars({ subject, missing }: InHand): void {
     const asked = ++this.asked;
     if (missing.length > 0) {
       showOdds("The odds will show when the fields are filled in.");

@@ -1,13 +1,12 @@
 //! The odds as a chart: upright bars for numbers, and level ones with room for text.
 
-use tablescript::present::{self, Line, Lines, percent, shorten, visible};
+use super::chance::{percent, summary};
+use super::chart::{Line, Lines, round_step};
+use super::svg::{LETTER_WIDTH, LINE_HEIGHT, WIDTH, escaped, text};
+use super::text::shorten;
 use unicode_width::UnicodeWidthStr;
 
-const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 20.0;
-const LINE_HEIGHT: f64 = 18.0;
-/// A generous guess, as the viewer chooses the font.
-const LETTER_WIDTH: f64 = 7.2;
 const PLOT_HEIGHT: f64 = 280.0;
 const LONGEST_LABEL: usize = 48;
 const TITLE: &str = "font-size=\"14\" font-weight=\"bold\"";
@@ -20,7 +19,8 @@ struct Canvas {
     y: f64,
 }
 
-pub fn chart(lines: &Lines<'_>) -> String {
+/// The odds of one expression, or of several side by side, as SVG.
+pub fn bar_chart(lines: &Lines<'_>) -> String {
     let mut canvas = Canvas { elements: String::new(), y: MARGIN };
     canvas.legend(lines);
     if lines.are_numbers {
@@ -30,32 +30,6 @@ pub fn chart(lines: &Lines<'_>) -> String {
     }
     let titles: Vec<&str> = lines.reports.iter().map(|report| report.title.as_str()).collect();
     canvas.finish(&titles.join(", "))
-}
-
-/// A bar for each item of `--for`, cut into its outcomes.
-pub fn stacked_chart(lines: &Lines<'_>, title: &str, name: &str) -> String {
-    let mut canvas = Canvas { elements: String::new(), y: MARGIN };
-    canvas.text(MARGIN, MARGIN + 11.0, TITLE, &shorten(title, 80));
-    canvas.y += 2.0 * LINE_HEIGHT;
-    canvas.stacked_bars(lines, name);
-    canvas.key(lines);
-    for part in super::grid::notes(lines, name).iter().flat_map(|note| textwrap::wrap(note, 100)) {
-        canvas.y += LINE_HEIGHT;
-        canvas.text(MARGIN, canvas.y, "fill=\"#555\"", &part);
-    }
-    canvas.finish(title)
-}
-
-/// Numbers shade from light to dark. Past the sixth, other outcomes take the colours again, paler.
-fn stacked_color(lines: &Lines<'_>, index: usize) -> String {
-    match lines.are_numbers && lines.lines.len() > COLORS.len() {
-        true => format!("hsl(205, 70%, {}%)", 90 - 72 * index / (lines.lines.len() - 1)),
-        false => format!("{}{}", COLORS[index % COLORS.len()], ["", "99", "4d"][index / COLORS.len() % 3]),
-    }
-}
-
-fn escaped(text: &str) -> String {
-    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 fn label(line: &Line<'_>) -> String {
@@ -78,60 +52,12 @@ impl Canvas {
         )
     }
 
-    fn stacked_bars(&mut self, lines: &Lines<'_>, name: &str) {
-        let (left, right, bottom) = (MARGIN + 44.0, WIDTH - MARGIN, self.y + PLOT_HEIGHT);
-        for quarter in 0..=4 {
-            let y = bottom - PLOT_HEIGHT * f64::from(quarter) / 4.0;
-            self.elements += &format!("<path d=\"M{} {y:.1}H{left}\" stroke=\"#888\"/>\n", left - 4.0);
-            self.text(left - 6.0, y + 4.0, "text-anchor=\"end\"", &format!("{}%", quarter * 25));
-        }
-        let slot = (right - left) / lines.reports.len() as f64;
-        let items: Vec<String> = lines.reports.iter().map(|report| shorten(&report.title, 16)).collect();
-        let widest = items.iter().map(|item| item.width() + 1).max().unwrap_or(1) as f64 * LETTER_WIDTH;
-        for (column, item) in items.iter().enumerate() {
-            let (x, mut top) = (left + slot * column as f64, bottom);
-            for (index, line) in
-                lines.lines.iter().enumerate().filter(|(_, line)| line.shares[column].chance > 0.0)
-            {
-                let chance = line.shares[column].chance;
-                top -= PLOT_HEIGHT * chance;
-                let tooltip = format!("{name} = {item}, {}: {}", line.label, percent(chance));
-                self.block(
-                    [x + slot * 0.06, top, slot * 0.88, PLOT_HEIGHT * chance],
-                    &stacked_color(lines, index),
-                    &tooltip,
-                );
-            }
-            if column % (widest / slot).ceil() as usize == 0 {
-                self.text(x + slot / 2.0, bottom + LINE_HEIGHT, "text-anchor=\"middle\"", item);
-            }
-        }
-        self.y = bottom + 2.0 * LINE_HEIGHT;
-        self.text(left.midpoint(right), self.y, "text-anchor=\"middle\" fill=\"#555\"", name);
+    fn text(&mut self, x: f64, y: f64, attributes: &str, words: &str) {
+        self.elements += &text(x, y, attributes, words);
     }
 
-    /// The outcomes, in the order in which they are stacked from the bottom.
-    fn key(&mut self, lines: &Lines<'_>) {
-        let slot = widest_label(lines) + 2.0 * LINE_HEIGHT;
-        let across = (((WIDTH - 2.0 * MARGIN) / slot) as usize).max(1);
-        for (index, line) in lines.lines.iter().enumerate() {
-            self.y += if index % across == 0 { LINE_HEIGHT } else { 0.0 };
-            let x = MARGIN + slot * (index % across) as f64;
-            self.block([x, self.y, 12.0, 12.0], &stacked_color(lines, index), &line.label);
-            self.text(x + LINE_HEIGHT, self.y + 11.0, "", &label(line));
-        }
-        self.y += LINE_HEIGHT;
-    }
-
-    fn text(&mut self, x: f64, y: f64, attributes: &str, text: &str) {
-        self.elements += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n", escaped(text));
-    }
-
-    fn bar(&mut self, place: [f64; 4], series: usize, tooltip: &str) {
-        self.block(place, COLORS[series % COLORS.len()], tooltip);
-    }
-
-    fn block(&mut self, [x, y, width, height]: [f64; 4], color: &str, tooltip: &str) {
+    fn bar(&mut self, [x, y, width, height]: [f64; 4], series: usize, tooltip: &str) {
+        let color = COLORS[series % COLORS.len()];
         self.elements += &format!(
             "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{color}\">\
              <title>{}</title></rect>\n",
@@ -147,7 +73,7 @@ impl Canvas {
             let title: String = shorten(&report.title, columns * 3 / 4);
             self.text(left, self.y + 11.0, TITLE, &title);
             self.y += LINE_HEIGHT;
-            for note in present::summary(&report.odds) {
+            for note in summary(&report.odds) {
                 for part in textwrap::wrap(&note, columns) {
                     self.text(left, self.y + 11.0, "fill=\"#555\"", &part);
                     self.y += LINE_HEIGHT;
@@ -159,7 +85,7 @@ impl Canvas {
 
     fn upright_bars(&mut self, lines: &Lines<'_>) {
         let (left, right, bottom) = (MARGIN + 44.0, WIDTH - MARGIN, self.y + PLOT_HEIGHT);
-        let step: f64 = present::round_step(lines.highest_chance() / 5.0).unwrap_or(0.2);
+        let step: f64 = round_step(lines.highest_chance() / 5.0).unwrap_or(0.2);
         let steps: f64 = (lines.highest_chance() / step).ceil().max(1.0);
         let places: usize = (-(step * 100.0).log10() - 1e-9).ceil().max(0.0) as usize;
         for mark in (0..=steps as u32).map(f64::from) {
