@@ -70,7 +70,7 @@ test("a second free name is asked for, and either can run across", async ({ page
 });
 
 test("a table of numbers can give its mean, and another table joins it", async ({ page, folder }) => {
-  const tables = "table pay(rank) :> ((1 * rank): 10 (1): 0);\ntable fee(rank) :> ((1): rank * 2);";
+  const tables = "table pay(rank) :> ((rank): 10 (1): 0);\ntable fee(rank) :> ((1): rank * 2);";
   await openBenchOn(page, folder, { "a.tbl": tables });
   await page.getByLabel("What is drawn").selectOption("results");
   await setRange(page, 3, 4);
@@ -113,4 +113,30 @@ test("a row's text stays text in a chart, which fits a phone", async ({ page, fo
   await expect.poll(() => image.evaluate((own: HTMLImageElement) => own.naturalWidth)).toBeGreaterThan(300);
   expect(await image.evaluate((own: HTMLImageElement) => own.naturalWidth)).toBeLessThan(375);
   expect(await picture(page)).not.toContain("<script");
+});
+
+test("a page's property runs across for its table and for an expression alike", async ({ page, folder }) => {
+  await openBench(page, folder);
+  await press(page, /^Guest/);
+  await expect(page.locator("#odds th")).toHaveText([
+    "pedlar counting buttons / needles / debts",
+    "off-duty watchman",
+    "unsmiling stranger in wet boots",
+  ]);
+  await setRange(page, 20, 21);
+  await compareWith(page, 'Guest = "off-duty watchman"');
+  const [early, late] = [
+    ["42.86%", "57.14%", "0.00%", "57.14%"],
+    ["37.50%", "50.00%", "12.50%", "50.00%"],
+  ];
+  await expect(page.locator("#chart td")).toHaveText([...early, ...late]);
+  await search(page, "hour + 0");
+  await expect(page.locator("#odds th")).toHaveText("19");
+});
+
+test("what is compared takes the fields of what is in hand", async ({ page, folder }) => {
+  await openBenchOn(page, folder, { "a.tbl": 'table toll(way) on way :> (("ford"): d2 ("bridge"): 5);' });
+  await page.locator("#stage select").selectOption("ford");
+  await compareWith(page, "toll(way) + 1");
+  await expect(page.locator("#chart td")).toHaveText(["50.00%", "–", "50.00%", "50.00%", "–", "50.00%"]);
 });

@@ -48,6 +48,11 @@ impl Engine {
         let Origin::Code { expr, .. } = &global.origin else { return handed_on };
         let text = |expr: &Expr| self.workspace.sources.slice(expr.span);
         let look_up = |table: &Table, uses: &mut Uses| {
+            if let Table::Weighted(rows) = table {
+                let mut weights = rows.iter().flat_map(|row| &row.guards);
+                uses.is_reckoned_with |=
+                    weights.any(|own| matches!(&own.bare().kind, Kind::Name(own) if own == name));
+            }
             let Table::Lookup(total, rows) = table else { return };
             for (place, total) in items(total).into_iter().enumerate().filter(|(_, own)| mentions(own, name))
             {

@@ -114,7 +114,11 @@ impl Figure {
     /// `3.50`, `about 25.00%` or `error`.
     pub fn text(&self, measure: Measure) -> String {
         let Some(value) = self.value else { return if self.fails { "error" } else { "unknown" }.to_owned() };
-        let number = if measure == Measure::Mean { rounded(value) } else { percent(value) };
+        let number = match measure {
+            Measure::Mean if (0.001..0.1).contains(&value.abs()) => format!("{value:.3}"),
+            Measure::Mean => rounded(value),
+            Measure::Chance => percent(value),
+        };
         if self.is_estimate { format!("about {number}") } else { number }
     }
 }
@@ -295,7 +299,8 @@ impl Sweep {
                 let (points, items): (Vec<&Point>, Vec<&String>) = found.map(|(_, pair)| pair).unzip();
                 (!points.is_empty()).then(|| format!("{about}at {}, {}", self.places(&items), words(&points)))
             };
-            notes.extend(note(&|point| point.samples.is_some(), &|points| estimate(points, are_means)));
+            let is_sampled = |point: &Point| point.samples.is_some() && point.kind != Kind::Nothing;
+            notes.extend(note(&is_sampled, &|points| estimate(points, are_means)));
             let is_short = |point: &Point| match are_means {
                 true => point.is_mean_short && point.remainder > 0.0,
                 false => point.remainder >= UNSEEN,

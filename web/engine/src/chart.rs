@@ -4,8 +4,9 @@ use crate::{Refusal, Session, results};
 use std::collections::BTreeMap;
 use tablescript::present::{self, ChartOptions, Curve, Lines, Point, Report, Series, Share, Sweep};
 use tablescript::{Engine, Error, Expression, Odds, OddsOptions};
-use tablescript_web_protocol::Subject;
-use tablescript_web_protocol::chart::{Bar, Chart, ChartReply, ChartRequest, Comparison, Drawing, Plotted};
+use tablescript_web_protocol::chart::{
+    Bar, Chart, ChartReply, ChartRequest, Charted, Comparison, Drawing, Plotted,
+};
 
 const MOST_BARS: usize = 125;
 const MOST_GAPS: usize = 5;
@@ -20,8 +21,8 @@ impl Session {
                 ChartReply::Odds(expression.map(|roll| chart(&mut self.engine, &roll)).transpose()?)
             }
             ChartRequest::FreeNames { entry } => ChartReply::FreeNames(self.engine.free_names(&entry)),
-            ChartRequest::Point { subject, given, rows } => {
-                let point = match self.odds_given(&subject, &given, rows) {
+            ChartRequest::Point { charted, rows } => {
+                let point = match self.odds_given(&charted, rows) {
                     Ok((odds, options)) => Point::of(&odds, options),
                     Err(Refusal(why)) => Point::failed(why),
                 };
@@ -40,8 +41,7 @@ impl Session {
 
     fn odds_given(
         &mut self,
-        subject: &Subject,
-        given: &[(String, String)],
+        Charted { subject, given }: &Charted,
         rows: bool,
     ) -> Result<(Odds, OddsOptions), Refusal> {
         let no_odds = || Refusal("a definition has no odds".to_owned());
@@ -60,11 +60,11 @@ impl Session {
     }
 
     /// Rows are compared only with rows.
-    fn comparison(&mut self, titled: &[(String, Subject)], rows: bool) -> Result<Comparison, Refusal> {
+    fn comparison(&mut self, titled: &[(String, Charted)], rows: bool) -> Result<Comparison, Refusal> {
         let mut reports = Vec::new();
-        for (title, subject) in titled {
+        for (title, charted) in titled {
             let named = |Refusal(why)| Refusal(format!("`{}`: {why}", present::excerpt(title)));
-            let (odds, options) = self.odds_given(subject, &[], rows).map_err(named)?;
+            let (odds, options) = self.odds_given(charted, rows).map_err(named)?;
             if options.rows != rows {
                 return self.comparison(titled, false);
             }

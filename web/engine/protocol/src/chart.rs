@@ -14,10 +14,9 @@ pub enum ChartRequest {
     FreeNames {
         entry: String,
     },
-    /// `given` is what was typed for names that the entry uses. With `rows`, a table gives those and not its results.
+    /// With `rows`, a table gives those and not its results.
     Point {
-        subject: Subject,
-        given: Vec<(String, String)>,
+        charted: Charted,
         rows: bool,
     },
     Draw {
@@ -28,9 +27,17 @@ pub enum ChartRequest {
         present: Option<f64>,
     },
     Compare {
-        titled: Vec<(String, Subject)>,
+        titled: Vec<(String, Charted)>,
         rows: bool,
     },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "protocol.ts"))]
+pub struct Charted {
+    pub subject: Subject,
+    /// What was typed for names that its entry may use.
+    pub given: Vec<(String, String)>,
 }
 
 #[derive(Deserialize)]

@@ -5,6 +5,11 @@ import { byId, el, sentence } from "../../ui/dom";
 
 const WAITING = "Working out the odds…";
 
+/** A row's label, with its placeholders set apart. */
+export function worded(label: string): (HTMLElement | string)[] {
+  return label.split(/(‹[^‹›]*›)/).map((piece, index) => (index % 2 === 1 ? el("i", {}, piece) : piece));
+}
+
 /** A table's bars stay, so that a slider does not make them flicker, but they no longer claim to be its odds. */
 export function expectOdds(): void {
   const caption = byId("odds").querySelector("caption");
@@ -23,7 +28,7 @@ export function showOdds(odds: Chart | string | null): void {
   // Bars keep one scale while they can, so that a slider shows a row grow.
   const scale = Math.max(...odds.bars.map((bar) => bar.chance)) > 0.25 ? 1 : 0.25;
   const rows = odds.bars.map(({ label, chance, percent, isError }) => {
-    const name = el("th", { scope: "row" }, ...(isError ? sentence(label) : [label]));
+    const name = el("th", { scope: "row" }, ...(isError ? sentence(label) : worded(label)));
     const row = el("tr", { className: isError ? "failing" : chance === 0 ? "never" : "" }, name, el("td", {}, percent));
     row.style.setProperty("--share", `${(100 * chance) / scale}%`);
     return row;

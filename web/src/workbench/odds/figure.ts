@@ -2,6 +2,7 @@
 
 import type { Comparison, Drawing } from "../../engine/protocol";
 import { button, download, el, sentence } from "../../ui/dom";
+import { worded } from "./bars";
 
 function notesOf(notes: string[]): HTMLElement[] {
   return notes.map((note) => el("p", { className: "faint" }, ...(note.includes("`") ? sentence(note) : [note])));
@@ -9,7 +10,7 @@ function notesOf(notes: string[]): HTMLElement[] {
 
 function tableOf(caption: string, headings: string[], rows: [string, HTMLElement[]][]): HTMLElement {
   const head = el("tr", {}, ...headings.map((heading) => el("th", { scope: "col" }, heading)));
-  const body = rows.map(([label, cells]) => el("tr", {}, el("th", { scope: "row" }, label), ...cells));
+  const body = rows.map(([label, cells]) => el("tr", {}, el("th", { scope: "row" }, ...worded(label)), ...cells));
   const table = el("table", {}, el("caption", {}, caption), el("thead", {}, head), el("tbody", {}, ...body));
   return el("div", { className: "sheet", role: "group", ariaLabel: "The chart's numbers", tabIndex: 0 }, table);
 }

@@ -1,6 +1,6 @@
 // The chart under what is in hand: a line for each value of a parameter, or else several things side by side.
 
-import type { Plotted, Subject } from "../../engine/protocol";
+import type { Charted, Plotted } from "../../engine/protocol";
 import { Stopped } from "../../engine/stopped";
 import { button, byId, el, sentence } from "../../ui/dom";
 import type { Campaign } from "../campaign";
@@ -8,7 +8,7 @@ import type { Helper } from "../helper";
 import { Controls } from "./controls";
 import { Figure } from "./figure";
 import { Others } from "./others";
-import { axesOf, type Ends, inputsOf, itemsOf, lacking, type Member, pointOf, titleOf, type Values } from "./plan";
+import { axesOf, charted, type Ends, inputsOf, itemsOf, lacking, type Member, titleOf, type Values } from "./plan";
 import { ChartWorker, type Turn } from "./turns";
 import type { InHand } from "./view";
 
@@ -19,6 +19,7 @@ export class ChartPanel {
   private inHand: InHand | null = null;
   private drawnWidth: number | null = null;
   private readonly element = el("section", { id: "chart", ariaLabel: "Chart", hidden: true });
+  private readonly reason = el("p", { className: "faint" });
   private readonly controls = new Controls(() => this.redraw());
   private readonly figure = new Figure();
   private readonly others: Others;
@@ -28,7 +29,7 @@ export class ChartPanel {
     this.worker = new ChartWorker(helper, campaign);
     this.others = new Others(helper.engine, () => this.redraw());
     const actions = el("div", { className: "head small" }, this.others.form, this.figure.downloader);
-    this.element.append(this.controls.element, this.figure.element, this.others.list, actions);
+    this.element.append(this.reason, this.controls.element, this.figure.element, this.others.list, actions);
     byId("odds").after(this.element);
     this.clear();
     new ResizeObserver(() => {
@@ -43,6 +44,7 @@ export class ChartPanel {
     this.worker.forget();
     this.controls.clear();
     this.others.clear();
+    this.reason.replaceChildren();
     this.figure.showWords();
   }
 
@@ -84,6 +86,10 @@ export class ChartPanel {
     const inputs = inputsOf(members);
     const axes = axesOf(inputs);
     const across = this.controls.offerAxes([...axes.keys()]);
+    const isFree = across !== null && members[0]?.free.includes(across);
+    this.reason.replaceChildren(
+      ...(isFree ? [el("code", {}, across), " has no value to roll with, so here it takes each in turn."] : []),
+    );
     const hasNoField = (name: string): boolean => name !== across && parameters.every((own) => own.name !== name);
     const values = this.controls.offerFields(inputs.filter(({ name }) => hasNoField(name)));
     for (const [index, { name }] of parameters.entries()) values.set(name, subject.arguments[index] ?? "");
@@ -112,7 +118,7 @@ export class ChartPanel {
     for (const member of members) {
       const points: string[] = [];
       for (const item of items) {
-        const point = turn.point({ ...pointOf(member, new Map(values).set(across, item), across), rows });
+        const point = turn.point({ charted: charted(member, new Map(values).set(across, item)), rows });
         const onPaused = (reason: unknown): never => {
           if (turn.isWanted())
             this.figure.showProgress(series.length * items.length + points.length, members.length * items.length);
@@ -131,10 +137,7 @@ export class ChartPanel {
   }
 
   private async drawBars(members: Member[], values: Values, turn: Turn): Promise<void> {
-    const titled = members.map((own): [string, Subject] => [
-      titleOf(own, values, null),
-      pointOf(own, values, null).subject,
-    ]);
+    const titled = members.map((own): [string, Charted] => [titleOf(own, values, null), charted(own, values)]);
     const comparison = await turn.engine.ask("compare", { titled, rows: this.controls.wantsRows() });
     if (!turn.isWanted()) return;
     this.controls.offerRows(comparison.hasRows);

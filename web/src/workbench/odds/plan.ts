@@ -1,6 +1,6 @@
 // What a chart is of: its tables and expressions, the name that runs across, and the points to work out.
 
-import type { Fields, Item, Parameter } from "../../engine/protocol";
+import type { Charted, Item, Parameter } from "../../engine/protocol";
 import { endsOf } from "../../ui/fields";
 
 const MOST_STEPS = 100;
@@ -70,13 +70,11 @@ export function titleOf({ title, parameters, free }: Member, values: Values, acr
   return held.length > 0 ? `${title} (${held.map((name) => `${name} = ${values.get(name)}`).join(", ")})` : title;
 }
 
-/** An expression is always given what runs across, which it may read as a property or a kept value. */
-export function pointOf(member: Member, values: Values, across: string | null): Omit<Fields<"point">, "rows"> {
-  const { entry, identity, parameters, free } = member;
+/** An expression is given every value, since it may read one as a property or as what is kept. */
+export function charted({ entry, identity, parameters }: Member, values: Values): Charted {
   const isTyped = identity === null && parameters.length === 0;
-  const names = isTyped ? new Set(across === null ? free : [...free, across]) : [];
   return {
     subject: { entry, identity, arguments: parameters.map(({ name }) => values.get(name) ?? "") },
-    given: [...names].map((name): [string, string] => [name, values.get(name) ?? ""]),
+    given: isTyped ? [...values].filter(([, typed]) => typed.trim() !== "") : [],
   };
 }
