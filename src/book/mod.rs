@@ -49,6 +49,8 @@ pub struct Section {
     pub ending: Option<Ending>,
     /// It is an introduction, or is only there to be rolled, so play is not meant to come to it.
     pub is_apart: bool,
+    /// It is the words that open the book, from which play goes on by itself.
+    pub is_prologue: bool,
     /// It is a note that a repository holds beside its story, such as its README.
     pub is_paperwork: bool,
     /// All that it can offer.

@@ -127,6 +127,7 @@ impl Book {
         let next = match offers[..] {
             _ if let Some(elsewhere) = diverted => Next::Enter(elsewhere),
             _ if section.ending.is_some() => Next::End(index),
+            [] if section.is_prologue => Next::Take(section.ways[0]),
             [] if is_move => Next::End(index),
             [] => {
                 let error =

@@ -96,6 +96,7 @@ pub fn read(workspace: &mut Workspace, root: Root<'_>, least: Likeness) -> Resul
     let mut book = build(workspace, &plan, start, if is_move { Likeness::Moves } else { likeness });
     if !is_move {
         find_restarts(&mut book, &plan);
+        start_with_prologue(&mut book);
     }
     Ok(Some(book))
 }
@@ -146,7 +147,7 @@ fn build(workspace: &mut Workspace, plan: &Plan, start: usize, likeness: Likenes
     for (unit, note) in in_order {
         let (choices, others): (Vec<&(PageLink, Target)>, Vec<_>) =
             note.links.iter().partition(|(_, target)| !matches!(target, Target::NoChoice));
-        let others = others.into_iter().filter(|(link, _)| !link.is_guess);
+        let others = others.into_iter().filter(|(link, _)| !link.is_guess && !link.is_implicit);
         other_links.extend(
             others.map(|(link, _)| {
                 (note.source.span(link.bytes.clone()), note.source.span(link.shown.clone()))
@@ -232,7 +233,9 @@ fn build(workspace: &mut Workspace, plan: &Plan, start: usize, likeness: Likenes
         }
         let is_introduction = part.unit == plan.parts[start].unit && index < start && part.mark.is_none();
         let has_words = scene.beats.iter().any(|beat| !matches!(beat, crate::lower::Beat::Heading(_)));
+        let is_prologue = has_words && scene.tests.is_empty() && plan.prologue(start) == Some(index);
         sections.push(Section {
+            is_prologue: is_prologue && likeness != Likeness::Moves,
             title: part.title.clone(),
             unit: part.unit,
             heading: source.span(
@@ -261,6 +264,15 @@ fn build(workspace: &mut Workspace, plan: &Plan, start: usize, likeness: Likenes
     };
     ledger.close(&mut book, watches);
     book
+}
+
+/// It has no link, so it is given a way to the first section that has one.
+fn start_with_prologue(book: &mut Book) {
+    let Some(index) = book.sections.iter().position(|section| section.is_prologue) else { return };
+    let (section, to) = (&mut book.sections[index], Ok(std::mem::replace(&mut book.start, index)));
+    (section.ways, section.ending, section.is_apart) = (vec![book.ways.len()], None, false);
+    let (label, effects, dealings) = Default::default();
+    book.ways.push(Way { span: section.heading, label, to, is_bare: true, effects, dealings });
 }
 
 /// In a book with no marks, a section whose only choice is to start again is an ending.

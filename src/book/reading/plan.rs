@@ -110,6 +110,18 @@ impl Plan {
             .find(|part| self.choices(*part).next().is_some() && (!is_own_story || stays(part)))
     }
 
+    /// What stands at the top of the start's note, or under its title, if that has no link. Any other section before
+    /// the start may be the writer's own notes.
+    pub fn prologue(&self, start: usize) -> Option<usize> {
+        let (note, first) =
+            (&self.notes[&self.parts[start].unit], self.parts_in(self.parts[start].unit).start);
+        let Part { heading, body, mark, .. } = &self.parts[first];
+        let [own, starts] = [heading, &self.parts[start].heading].map(|bytes| note.heading_over(bytes.start));
+        let level = |heading: Option<usize>| heading.map(|heading| note.page.sections[heading].level);
+        let is_above = own == starts || level(own) < level(starts);
+        (first < start && is_above && mark.is_none() && note.links_in(body).is_empty()).then_some(first)
+    }
+
     pub fn destination(&self, target: &Target) -> Option<usize> {
         match *target {
             Target::Note(unit, Some(at)) => Some(self.part_at(unit, at)),

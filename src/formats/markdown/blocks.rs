@@ -1,7 +1,7 @@
 //! The block structure of a Markdown file.
 
 use crate::printed::cell::inline::OPTIONS;
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -29,6 +29,17 @@ pub fn body_start(text: &str) -> usize {
 pub fn events(text: &str, start: usize) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     let events = Parser::new_ext(&text[start..], OPTIONS).into_offset_iter();
     events.map(move |(event, bytes)| (event, bytes.start + start..bytes.end + start))
+}
+
+/// As [`events`]. A reference such as `[Hall]` that nothing defines is a link too, if `address` gives it one.
+pub fn events_with_references(
+    text: &str,
+    start: usize,
+    address: impl Fn(&str) -> Option<String>,
+) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let define = move |link: BrokenLink<'_>| Some((address(&link.reference)?.into(), "".into()));
+    let events = Parser::new_with_broken_link_callback(&text[start..], OPTIONS, Some(define));
+    events.into_offset_iter().map(move |(event, bytes)| (event, bytes.start + start..bytes.end + start))
 }
 
 pub fn line_start(text: &str, at: usize) -> usize {

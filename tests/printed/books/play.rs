@@ -103,6 +103,41 @@ fn a_link_is_a_choice_wherever_it_stands() {
 }
 
 #[test]
+fn a_heading_in_single_brackets_is_a_link_as_in_pandoc() {
+    const ENDS: &str = "\n\n## First\n\nL.\n\n## Second (win)\n\nR.\n";
+    for (start, shown) in [
+        ("- [first]\n- [Second][]\n\nAnd [sic].", "And [sic]. / (1 first, 2 Second) / "),
+        ("Go [left][first] or [*right*][Second].", "Go left or *right*. / (1 left, 2 right) / "),
+        ("`[first]`, \\[first] or row[first]. [Second]", "[first], [first] or row[first]. / "),
+        ("Go [first].\n\n[first]: #second", "Go first. / (1 first) / "),
+    ] {
+        let answer = if shown.contains("2 ") { "2" } else { "1" };
+        let played = page(&format!("# Start\n\n{start}{ENDS}"), answer);
+        assert_eq!(played, format!("Start / {shown}Second / R. / The end. You win."));
+    }
+}
+
+#[test]
+fn the_words_at_the_top_open_the_book() {
+    const REST: &str = "## Gate\n\n- {if lamp} [[#Hall|In]]\n- [[#Gate|Wait]]\n\n## Hall (win)\n";
+    for (top, shown) in [
+        ("Dusk. {gain lamp}", "Dusk. / (gained lamp) / Gate / [lamp] / (1 In, 2 Wait) / Gate / "),
+        ("# Tale\n\nDusk.", "Tale / Dusk. / Gate / (1 Wait)"),
+        ("# Tale\n\n%% Mine. %%", "Gate / "),
+        ("## Plans\n\nMine.", "Gate / "),
+    ] {
+        let played = page(&format!("{top}\n\n{REST}"), "wait");
+        assert!(played.starts_with(shown), "{played}");
+    }
+    let book = format!("# Tale\n\nDusk. {{gain lamp}} %% SECRET %%\n\n## Plans\n\nSECRET\n\n{REST}");
+    assert_eq!(super::listed(&super::solve(&book, &Default::default()).random.unwrap()), "Hall=1");
+    let mut engine = engine_with(&[("b.md", &book)]);
+    engine.load_files(["b.md"]).unwrap();
+    let page = engine.share("\"CONTENTS\"", &["b.md".into()], &[]).unwrap();
+    assert!(page.html.contains("Dusk") && !page.html.contains("SECRET"), "{}", page.html);
+}
+
+#[test]
 fn contents_and_tables_are_no_choices() {
     let tables = "# Notes\n\n- [Fish](#fish)\n- [Birds](#birds)\n\n## Fish\n\nEels.\n\n## Birds\n\nOwls.\n";
     assert!(engine_with(&[("b.md", tables)]).book("b.md").unwrap().is_none());

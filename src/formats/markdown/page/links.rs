@@ -11,6 +11,7 @@ use crate::source::{SourceFile, Span};
 use html5gum::Token;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// How a book ends.
@@ -36,6 +37,8 @@ pub struct PageLink {
     pub is_path: bool,
     /// It is only words such as "turn to 12", or may be dice, so it is no link unless it leads somewhere.
     pub is_guess: bool,
+    /// It is a heading's name in single brackets, which only Pandoc takes for a link.
+    pub is_implicit: bool,
     pub has_label: bool,
     pub is_in_list: bool,
     /// Nothing else on its line is read out.
@@ -91,8 +94,19 @@ impl PageLink {
         let (note, anchor) = target.split_once('#').unwrap_or((target, ""));
         let anchor = anchor.rsplit('#').next().unwrap_or(anchor);
         let (note, anchor) = (note.trim().to_owned(), anchor.trim().to_owned());
-        let (is_path, is_guess, is_in_list, is_alone) = Default::default();
-        PageLink { bytes, shown, note, anchor, is_path, is_guess, has_label: true, is_in_list, is_alone }
+        let (is_path, is_guess, is_implicit, is_in_list, is_alone) = Default::default();
+        PageLink {
+            bytes,
+            shown,
+            note,
+            anchor,
+            is_path,
+            is_guess,
+            is_implicit,
+            has_label: true,
+            is_in_list,
+            is_alone,
+        }
     }
 
     /// There is none for the web, or for an address that is blank.
@@ -104,6 +118,22 @@ impl PageLink {
         let target = percent_decode_str(address).decode_utf8_lossy().replace('\\', "/");
         let link = PageLink { is_path: true, ..PageLink::new(bytes, shown, &target) };
         (!is_web && !matches!(address, "" | "#")).then_some(link)
+    }
+
+    /// There is none for the box of a task, or for what follows a word, as an index or a citation does.
+    fn implicit(text: &str, mut bytes: Range<usize>, kind: LinkType, heading: &str) -> Option<PageLink> {
+        let is_attached =
+            text[..bytes.start].ends_with(|letter: char| letter.is_alphanumeric() || letter == '[');
+        if kind == LinkType::CollapsedUnknown && text[bytes.end..].starts_with("[]") {
+            bytes.end += "[]".len();
+        }
+        let link = PageLink::new(bytes.clone(), bytes.start + 1..bytes.start + 1, "");
+        (!is_attached && !heading.eq_ignore_ascii_case("x")).then(|| PageLink {
+            anchor: heading.to_owned(),
+            is_implicit: true,
+            has_label: kind == LinkType::ReferenceUnknown,
+            ..link
+        })
     }
 
     fn wiki(text: &str, at: usize) -> Option<PageLink> {
@@ -149,8 +179,23 @@ impl Page {
         let (text, mut found, mut anchors) = (&self.visible.text, Vec::new(), Vec::new());
         let (mut quoted, mut lists, mut open): (Vec<Range<usize>>, Vec<Range<usize>>, Option<PageLink>) =
             Default::default();
-        for (event, bytes) in blocks::events(text, self.start()) {
+        let names =
+            self.sections.iter().flat_map(|section| [section.title.clone(), heading_parts(&section.title).0]);
+        let names: FxHashSet<String> = names.map(|name| name.to_lowercase()).collect();
+        let heading = |name: &str| names.contains(&name.to_lowercase()).then(|| name.to_owned());
+        for (event, bytes) in blocks::events_with_references(text, self.start(), heading) {
             match event {
+                Event::Start(Tag::Link {
+                    link_type:
+                        kind @ (LinkType::ShortcutUnknown
+                        | LinkType::CollapsedUnknown
+                        | LinkType::ReferenceUnknown),
+                    dest_url,
+                    ..
+                }) => {
+                    open = PageLink::implicit(text, bytes, kind, &dest_url);
+                    continue;
+                }
                 Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => quoted.push(bytes.clone()),
                 Event::Start(Tag::List(_)) if lists.last().is_none_or(|last| last.end <= bytes.start) => {
                     lists.push(bytes.clone())
