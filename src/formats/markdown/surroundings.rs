@@ -74,7 +74,20 @@ fn unmarked(text: &str) -> String {
 
 fn dice_in(line: &str) -> Option<die::Stated> {
     let ending: &str = &line[line.ceil_char_boundary(line.len().saturating_sub(die::LONGEST_TEXT))..];
-    die::may_hold_dice(ending).then(|| die::find(&unmarked(ending)))?
+    die::may_hold_dice(ending).then(|| die::find(&unmarked(&without_rules(ending))))?
+}
+
+/// The dice of a change or a test, as in `{hp -= d4}`, are its own, and not those of a list below it.
+fn without_rules(line: &str) -> String {
+    let is_rule = |hole: &str| {
+        ["+=", "-=", ":="].iter().any(|mark| hole.contains(mark))
+            || ["if ", "else if ", "when "].iter().any(|word| hole.starts_with(word))
+    };
+    let pieces = line.split_inclusive('}').map(|piece| match piece.rsplit_once('{') {
+        Some((before, hole)) if is_rule(hole) => before,
+        _ => piece,
+    });
+    pieces.collect()
 }
 
 /// Parts a line from the `^id` or `{#id}` that ends it.

@@ -138,6 +138,17 @@ fn the_words_at_the_top_open_the_book() {
 }
 
 #[test]
+fn the_dice_of_a_change_or_a_test_do_not_roll_the_choices_below() {
+    let book =
+        |lead: &str| format!("---\ngold: 0\n---\n# A\n\n{lead}\n\n- [[#B|On]]\n- [[#C|Off]]\n\n# B\n\n# C\n");
+    for lead in ["A purse. {gold += (d2 - 1) * 2}", "{gold -= d2}", "Foes. {foe := d2}", "{if d2 = 1} Rain."]
+    {
+        assert!(page(&book(lead), "1").contains("(1 On, 2 Off)"), "{lead}");
+    }
+    assert!(!page(&book("{gold += d6} Roll d2:"), "1").contains("2 Off"));
+}
+
+#[test]
 fn contents_and_tables_are_no_choices() {
     let tables = "# Notes\n\n- [Fish](#fish)\n- [Birds](#birds)\n\n## Fish\n\nEels.\n\n## Birds\n\nOwls.\n";
     assert!(engine_with(&[("b.md", tables)]).book("b.md").unwrap().is_none());
