@@ -71,8 +71,11 @@ export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbenc
     });
   }
 
-  const stamps = (): string =>
-    [byId<HTMLInputElement>("follow").checked, ...shelf.paths().map((path) => shelf.get(path)?.stamp)].join();
+  function stamps(): string {
+    // A step of the tutorial is not among the shelf's paths.
+    const paths = new Set([...shelf.paths(), editor.path ?? ""]);
+    return [byId<HTMLInputElement>("follow").checked, ...[...paths].map((path) => shelf.get(path)?.stamp)].join();
+  }
 
   editor.onCursor = (): void => panel.followCursor();
   editor.onChange = (isTyping: boolean): void => {
