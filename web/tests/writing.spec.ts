@@ -203,6 +203,16 @@ test("a trial starts at the cursor, and leaves the real game alone", async ({ pa
   await expect(page.locator("#stage .status li")).toHaveText(["hp 3", "brass key"]);
 });
 
+test("a trial asks for what a skipped section would have set", async ({ page, folder }) => {
+  await write(page, folder, "# Den\n\n{foe := 2} [[#Brawl]]\n\n# Brawl\n\n{foe} left. [[#Out]]\n\n# Out (win)\n");
+  await place(page, "Brawl").click();
+  await press(page, "Play from here");
+  await expect(trial(page)).toContainText("this trial skipped");
+  await trial(page).getByLabel("foe").fill("5");
+  await page.keyboard.press("Enter");
+  await expect(trial(page)).toContainText("5 left.");
+});
+
 test("a trial follows the edits, and never gives an answer to another choice", async ({ page, folder }) => {
   await write(page, folder);
   await place(page, "Gate").click();

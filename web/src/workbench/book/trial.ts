@@ -3,11 +3,12 @@
 import { type Engine, freshSeed } from "../../engine/client";
 import type { BookTracker, Game } from "../../engine/protocol";
 import { Stopped } from "../../engine/stopped";
-import { button, el, form, problem } from "../../ui/dom";
+import { button, el, form, problem, warnings } from "../../ui/dom";
 import { gameScreen, takeOneTapAtATime, tell } from "../../ui/game";
 import type { Section } from "./sections";
 
 const SLOW_MS = 1000;
+const SKIPPED = "If a section that this trial skipped would have set it, give it a value under “Set the trackers”.";
 const WENT_BACK = "Your edit changed the choices, so the trial has gone back to where they differ.";
 
 interface Answer {
@@ -171,7 +172,9 @@ export class Trial {
     const but = said.length > 0 ? `, but with ${said.join(", ")}` : "";
     this.start.textContent = `The trackers are as the book starts them${but}. A trial is not saved.`;
     [this.answers, this.undo.disabled] = [answers, answers.length === 0];
-    this.trouble.replaceChildren();
+    const isUnset = game.error?.includes("is used before it is set") ?? false;
+    this.trouble.replaceChildren(...warnings(isUnset ? [SKIPPED] : []));
+    if (isUnset) this.setter.open = true;
     tell(game, this.screen, notices, (typed) => {
       const label = game.question?.options.find(([own]) => own === typed)?.[1] ?? typed;
       if (!this.engine.isBusy()) this.play([...answers, { typed, label }]);
