@@ -16,6 +16,7 @@ test("a pasted table may have the name of an example", async ({ page, folder }) 
     page,
     "## Weather\n\n| Weight (hour) | R |\n|-|-|\n| {hour < 22} | a carter |\n| {hour >= 22} | a ghost |\n",
   );
+  await expect(page.locator("#stage h2")).toHaveText("Weather");
   await page.getByLabel("hour slider").fill("9");
   await expect(page.locator(".result")).toHaveText("a carter");
   await search(page, "weather(23)");
