@@ -124,14 +124,17 @@ test("a page's property runs across for its table and for an expression alike", 
     "unsmiling stranger in wet boots",
   ]);
   await setRange(page, 20, 21);
-  await compareWith(page, 'Guest = "off-duty watchman"');
+  await compareWith(page, "Guest + 1");
+  await expect(page.locator("#chart details")).toContainText("did you mean guest");
+  await press(page, "Take Guest + 1 off the chart");
+  await compareWith(page, 'guest() = "off-duty watchman"');
   const [early, late] = [
     ["42.86%", "57.14%", "0.00%", "57.14%"],
     ["37.50%", "50.00%", "12.50%", "50.00%"],
   ];
   await expect(page.locator("#chart td")).toHaveText([...early, ...late]);
   await search(page, "hour + 0");
-  await expect(page.locator("#odds th")).toHaveText("19");
+  await expect(page.locator("#odds th")).toHaveText(["19"]);
 });
 
 test("what is compared takes the fields of what is in hand", async ({ page, folder }) => {

@@ -63,7 +63,7 @@ pub fn sweep(
     };
     // The tables of a page read its property, and would not see a name that is only the entry's.
     let is_for_all =
-        |name: &String| properties.contains(name) || !entry.as_ref().is_some_and(|own| own.contains(name));
+        |name: &String| properties.contains(name) || entry.as_ref().is_none_or(|own| !own.contains(name));
     let mut odds = Vec::new();
     for case in cases {
         let definitions = |are_for_all: bool| -> String {

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Code;
 use crate::engine::{Engine, Error};
+use crate::source::slug;
 use crate::syntax::ast::Statement;
 use crate::syntax::{self, Input};
 use indexmap::IndexSet;
@@ -39,10 +40,14 @@ impl Engine {
 
     /// The names that an expression reckons with but that mean nothing, such as `ac` in `d20 + 5 >= ac`.
     pub fn free_names(&mut self, entry: &str) -> Vec<String> {
-        // A word by itself, or one that is called, is a table's name misspelt.
-        let is_value = |name: &&str| entry.trim() != *name && !entry.contains(&format!("{name}("));
         let Some(error) = is_expression(entry).then(|| self.prepare(entry).err()).flatten() else {
             return Vec::new();
+        };
+        // The others are tables' names, misspelt.
+        let is_value = |name: &&str| {
+            entry.trim() != *name
+                && !entry.contains(&format!("{name}("))
+                && self.rolled_by(&slug(name)).iter().all(|id| id.library_entry().is_some())
         };
         let unknown = error.messages().iter().filter(|message| message.code == Code::UnknownName.name());
         let names =
