@@ -58,6 +58,9 @@ pub fn among(workspace: &mut Workspace, targets: &[Target]) -> Vec<Book> {
                 let known = units_of(&books);
                 notes.retain(|unit| !known.contains(unit));
                 books.extend(across(workspace, &notes));
+                let known = units_of(&books);
+                notes.retain(|unit| !known.contains(unit));
+                books.extend(notes.iter().filter_map(|&unit| moves_with_a_clock(workspace, unit)));
             }
         }
     }
@@ -66,9 +69,23 @@ pub fn among(workspace: &mut Workspace, targets: &[Target]) -> Vec<Book> {
 
 /// The book that one note is all of, or is a part of.
 pub fn round(workspace: &mut Workspace, unit: UnitId) -> Option<Book> {
-    if let Some(book) = within(workspace, unit) {
-        return Some(book);
-    }
+    within(workspace, unit)
+        .or_else(|| with_neighbours(workspace, unit))
+        .or_else(|| moves_with_a_clock(workspace, unit))
+}
+
+/// A page of moves needs no link, but its `{when …}` is read only as a part of a book.
+fn moves_with_a_clock(workspace: &mut Workspace, unit: UnitId) -> Option<Book> {
+    let page = workspace
+        .can_be_book(unit)
+        .then(|| workspace.unit(unit))
+        .filter(|note| note.source.text.contains("{when "))?;
+    let clock = page.page()?.holes.iter().find(|hole| hole.text().starts_with("{when "))?;
+    let offset = page.source.range(clock.span).start;
+    book::read(workspace, Root::Heading(unit, offset), Likeness::Notes).ok()?
+}
+
+fn with_neighbours(workspace: &mut Workspace, unit: UnitId) -> Option<Book> {
     let (folder, _) = (workspace.folder_of(unit), may_be_part(workspace, unit).then_some(())?);
     let near =
         |workspace: &mut Workspace, folder: &std::path::Path| workspace.notes_under(folder, MOST_NEIGHBOURS);

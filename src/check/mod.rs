@@ -35,8 +35,7 @@ pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E
         .filter_map(|file| workspace.unit_of(file))
         .filter(|&unit| !workspace.is_bystander(unit))
         .collect();
-    let mut books = books::among(workspace, &targets);
-    books.iter_mut().for_each(|book| excuse_moves(workspace, book));
+    let books = find_books(workspace, &units, watch, |workspace| books::among(workspace, &targets))?;
     let in_books = books::units_of(&books);
     for &unit in &units {
         watch()?;
@@ -49,10 +48,28 @@ pub fn check<E>(workspace: &mut Workspace, paths: &[PathBuf], watch: Watch<'_, E
 pub fn check_one<E>(workspace: &mut Workspace, unit: UnitId, watch: Watch<'_, E>) -> Result<Findings, E> {
     let mut found = Vec::new();
     workspace.settle(watch)?;
-    let mut books: Vec<Book> = books::round(workspace, unit).into_iter().collect();
-    books.iter_mut().for_each(|book| excuse_moves(workspace, book));
+    let books = find_books(workspace, &[unit], watch, |workspace| {
+        books::round(workspace, unit).into_iter().collect()
+    })?;
     check_unit(workspace, unit, !books.is_empty(), &mut found);
     Ok((finish(workspace, &[unit], found, watch)?, books))
+}
+
+/// The search reads neighbouring notes, whose faults no one has asked about unless they are in a book with these.
+fn find_books<E>(
+    workspace: &mut Workspace,
+    units: &[UnitId],
+    watch: Watch<'_, E>,
+    search: impl FnOnce(&mut Workspace) -> Vec<Book>,
+) -> Result<Vec<Book>, E> {
+    let known = workspace.problem_count();
+    let mut books = search(workspace);
+    books.iter_mut().for_each(|book| excuse_moves(workspace, book));
+    workspace.settle(watch)?;
+    let mut asked = books::units_of(&books);
+    asked.extend(units);
+    workspace.keep_problems_since(known, |unit| asked.contains(&unit));
+    Ok(books)
 }
 
 fn excuse_moves(workspace: &Workspace, book: &mut Book) {

@@ -33,6 +33,17 @@ impl Workspace {
         self.open_file(path, Strictness::Lenient).ok().and_then(|file| self.unit_of(file))
     }
 
+    pub fn problem_count(&self) -> usize {
+        self.problems.len()
+    }
+
+    /// Of the problems past that count, it drops those of any unit that is not wanted.
+    pub fn keep_problems_since(&mut self, count: usize, is_wanted: impl Fn(UnitId) -> bool) {
+        let mut later = self.problems.split_off(count);
+        later.retain(|(scope, _)| !matches!(*scope, Scope::Unit(unit) if !is_wanted(unit)));
+        self.problems.append(&mut later);
+    }
+
     pub fn has_file(&mut self, path: &Path) -> bool {
         self.loader.as_mut().is_some_and(|loader| loader.read(path).is_ok())
     }

@@ -77,3 +77,23 @@ fn a_book_whose_links_name_headings_with_no_hash_is_checked() {
     let page = "# Gate\n\n- [[Vault|In]]\n- [[Shd|Aside]]\n\n# Vault (win)\n";
     assert_eq!(faults_in(&[("b.md", page)], "b.md"), "dead-link 4");
 }
+
+#[test]
+fn the_faults_of_a_notes_neighbours_are_not_its_own() {
+    let files = [
+        ("inn.md", "---\nhour: 3\n---\n{if hour > 2} See [[Well]].\n"),
+        ("other.md", "```tablescript\nbroken := (;\n```\n"),
+    ];
+    assert_eq!(faults_in(&files, "inn.md"), "");
+    assert_eq!(faults_in(&files, "."), "unfinished 2");
+}
+
+#[test]
+fn a_page_of_moves_with_a_clock_needs_no_link() {
+    let page =
+        "---\nflood: 0\n---\n## Wade\n\nYou wade. {flood += 1}\n\n## Tide\n\n{when flood >= 2} The sea.\n";
+    for path in ["game.md", "."] {
+        assert_eq!(faults_in(&[("game.md", page)], path), "");
+        assert_eq!(faults_in(&[("game.md", &page.replace("You wade.", "{2d6 +}"))], path), "syntax 6");
+    }
+}

@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Analysis, Place } from "../engine/protocol";
 import { button, byId, el } from "../ui/dom";
@@ -12,7 +12,6 @@ import type { Helper } from "./helper";
 
 const recolour = StateEffect.define<DecorationSet>();
 
-const wrapping = new Compartment();
 
 const colours = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -87,12 +86,6 @@ export class Editor {
     return doc.lineAt(selection.main.head).number;
   }
 
-  /** For the file that is shown. */
-  setWraps(wraps: boolean): void {
-    if (wraps === (wrapping.get(this.view.state) === EditorView.lineWrapping)) return;
-    this.view.dispatch({ effects: wrapping.reconfigure(wraps ? EditorView.lineWrapping : []) });
-  }
-
   /** Shows its file as that is now, or another if it has gone. */
   followShelf(): void {
     const paths = this.shelf.paths();
@@ -120,7 +113,7 @@ export class Editor {
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       colours,
-      wrapping.of([]),
+      /\.(md|markdown|txt)$/i.test(this.path ?? "") ? EditorView.lineWrapping : [],
       EditorState.readOnly.of(text === null),
       EditorView.contentAttributes.of({ "aria-label": "The file's text" }),
       EditorView.updateListener.of(({ docChanged, selectionSet }: ViewUpdate) => {

@@ -35,7 +35,6 @@ export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbenc
     toggle.textContent = isWanted ? "Hide the map" : "Show the map";
     byId("panes").classList.toggle("writing", isBook && isWanted);
     if (!isBook && byId("panes").dataset.pane === "book") showPane("edit");
-    editor.setWraps(isBook);
   }
 
   function take(path: string, draft: Draft): void {
