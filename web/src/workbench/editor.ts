@@ -12,7 +12,6 @@ import type { Helper } from "./helper";
 
 const recolour = StateEffect.define<DecorationSet>();
 
-
 const colours = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (old, change) => change.effects.find((effect) => effect.is(recolour))?.value ?? old.map(change.changes),

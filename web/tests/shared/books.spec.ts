@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
-import { openBench, pick } from "./bench";
-import { downloaded, HOSTILE, press, test } from "./support";
+import { openBench, pick } from "../bench";
+import { downloaded, HOSTILE, press, test } from "../support";
 
 const TOWER = `---
 hp: 3

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { type Folder, press, test } from "./support";
+import { type Folder, press, test } from "../support";
 
 test.use({ viewport: { width: 360, height: 640 } });
 

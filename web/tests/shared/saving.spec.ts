@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { downloaded, type Folder, press, test } from "./support";
+import { downloaded, type Folder, press, test } from "../support";
 
-const GAME = readFileSync(join(import.meta.dirname, "fixtures/toll.tbl"), "utf8");
+const GAME = readFileSync(join(import.meta.dirname, "../fixtures/toll.tbl"), "utf8");
 /** What a page of that game stored in format 1, and the part of its key that names the page. */
 const FORMAT_1: { id: string; stored: string } = JSON.parse(
-  readFileSync(join(import.meta.dirname, "fixtures/stored-game-1.json"), "utf8"),
+  readFileSync(join(import.meta.dirname, "../fixtures/stored-game-1.json"), "utf8"),
 );
 const AT_COINS = 'tablescript saved game 1\nseed: "5"\n\n"Way? (1 north, 2 south) " -> "2"\n';
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { HOSTILE, test } from "./support";
+import { HOSTILE, test } from "../support";
 
 test("a seed gives what the program gives", async ({ page, folder }) => {
   test.slow();
