@@ -124,6 +124,10 @@ test("a page's property runs across for its table and for an expression alike", 
     "unsmiling stranger in wet boots",
   ]);
   await setRange(page, 20, 21);
+  const [stage, odds, chart] = await Promise.all(
+    ["#stage", "#odds", "#chart"].map((id) => page.locator(id).boundingBox()),
+  );
+  expect([odds?.y, chart?.x]).toEqual([stage?.y, stage?.x]);
   await compareWith(page, "Guest + 1");
   await expect(page.locator("#chart details")).toContainText("did you mean guest");
   await press(page, "Take Guest + 1 off the chart");
