@@ -155,3 +155,12 @@ fn a_pages_property_is_set_for_its_tables_and_does_not_last() {
     assert_eq!(lines.iter().filter(|line| line.ends_with("stranger 50.00%")).count(), 2, "{lines:?}");
     assert_eq!([&lines[3], lines.last().unwrap()], ["19", "3"]);
 }
+
+#[test]
+fn a_name_that_nothing_takes_is_refused() {
+    let inn = Folder::new()
+        .with("inn.md", "---\nhour: 19\n---\n## Guest\n\n- {red|tan} pedlar\n- {if hour > 20} stranger\n");
+    inn.run("odds inn.md guest --for huor=20..21").complains(2, &["nothing here takes `huor`"]);
+    inn.run("odds inn.md guest --for hour=20..21 --for day=1..2").complains(2, &["nothing here takes `day`"]);
+    assert_has(&inn.run("odds inn.md guest --for hour=1..2").output(), &["red pedlar"]);
+}

@@ -43,9 +43,7 @@ pub fn sweep(
     mut work_out: impl FnMut(&Subject, &mut Engine) -> Outcome<Option<Odds>>,
 ) -> Outcome<Swept> {
     let no_odds = || Failure::new("a definition has no odds", "give an expression");
-    let pages = engine.files().into_iter();
-    let properties: Vec<String> =
-        pages.flat_map(|page| engine.properties(page).unwrap_or_default()).collect();
+    let properties = properties(engine);
     let entry = match (call(all, &subject.title(), engine), subject) {
         (Some(call), _) => Some(call),
         (None, Subject::Entry(entry)) if present::is_expression(entry) => Some(entry.clone()),
@@ -80,6 +78,33 @@ pub fn sweep(
         odds.push(found??.ok_or_else(no_odds)?);
     }
     Ok(Swept { title: subject.title(), odds })
+}
+
+fn properties(engine: &mut Engine) -> Vec<String> {
+    engine.files().into_iter().flat_map(|page| engine.properties(page).unwrap_or_default()).collect()
+}
+
+/// A name that nothing has, and that changes nothing, is misspelt. Its level odds would look like an answer.
+pub fn refuse_idle_names(all: &[Each], cases: &[Case], swept: &[Swept], engine: &mut Engine) -> Outcome {
+    let mut known = properties(engine);
+    known.extend(engine.names());
+    known.extend(swept.iter().flat_map(|own| engine.parameters(&own.title)).map(|parameter| parameter.name));
+    let is_known = |name: &String| known.contains(name) || swept.iter().any(|own| own.title.contains(name));
+    for (axis, Each { name, .. }) in all.iter().enumerate().filter(|(_, each)| !is_known(&each.name)) {
+        let stride = cases.iter().take_while(|case| case[axis].1 == 1).count();
+        let is_level = |Swept { odds, .. }: &Swept| {
+            let mut later = (0..cases.len()).filter(|&case| cases[case][axis].1 > 1);
+            later.all(|case| {
+                format!("{:?}", odds[case].outcomes) == format!("{:?}", odds[case - stride].outcomes)
+            })
+        };
+        if !engine.files().is_empty() && stride < cases.len() && swept.iter().all(is_level) {
+            let hint =
+                "give `--for` a name that the expression uses, a table's parameter, or a page's property";
+            return Err(Failure::usage(format!("nothing here takes `{name}`"), hint));
+        }
+    }
+    Ok(())
 }
 
 /// A table that is only named is given the names that it takes.

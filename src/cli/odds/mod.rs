@@ -133,6 +133,7 @@ impl Request {
             let work_out = |bound: &Subject, engine: &mut Engine| self.work_out(bound, engine, console);
             swept.push(each::sweep(&self.each, &cases, subject, engine, work_out)?);
         }
+        each::refuse_idle_names(&self.each, &cases, &swept, engine)?;
         self.show_each(swept, &cases, engine, console)
     }
 

@@ -110,7 +110,7 @@ export class Roller {
         { seed: freshSeed(), answers: [] },
       ];
       const turn = await campaign.tryOn(helper.engine, action, attempt).catch(problem);
-      if (isWanted() && turn instanceof HTMLElement) this.fail(turn);
+      if (isWanted() && turn instanceof HTMLElement) await this.fail(turn);
       else if (isWanted() && !(turn instanceof HTMLElement)) this.showTrial(turn, action, attempt);
     };
     reporting(async () => {
@@ -193,7 +193,7 @@ export class Roller {
       if (campaign.standing !== standing) await this.followTrackers();
       return turn;
     } catch (reason) {
-      if (rolls) this.fail(problem(reason));
+      if (rolls) await this.fail(problem(reason));
       else this.trouble.replaceChildren(problem(reason));
       return null;
     }
@@ -252,7 +252,13 @@ export class Roller {
     this.status.textContent = note;
   }
 
-  private fail(line: HTMLElement): void {
+  /** Dice with a name that has no value, as in `d20 >= ac`, are there for their chart. */
+  private async fail(line: HTMLElement): Promise<void> {
+    const [{ entry, identity }, { asked }] = [this.item, this];
+    const hasDice = identity === null && /(^|[^\p{L}])d[\d%]/u.test(entry);
+    const free = hasDice && !line.hidden ? await this.around.campaign.engine.ask("freeNames", { entry }) : [];
+    if (asked !== this.asked) return;
+    if (free.length > 0) return this.invite(`To roll this, put a number in place of ${free.join(" and ")}.`);
     this.clear();
     this.trouble.replaceChildren(line);
   }
