@@ -117,7 +117,7 @@ test("files and their folder are listed once, whichever comes first", async ({ p
 });
 
 test("the examples stay beside a note with no tables, and come back", async ({ page, folder }) => {
-  const examples = ["encounters.tbl", "lighthouse.md", "notebook.md"];
+  const examples = ["inn.md", "lighthouse.md", "notebook.md", "tideway.md"];
   await openBench(page, folder);
   await pick(page, folder, { "diary.md": "Dear diary.\n" });
   await expect(page.locator("#file option")).toHaveText(["diary.md", ...examples]);

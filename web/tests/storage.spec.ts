@@ -23,7 +23,8 @@ test.beforeEach(({ page }) =>
     };
     IDBFactory.prototype.open = function (...given) {
       const request = open.apply(this, given);
-      request.addEventListener("success", () => rig.connections.push(request.result));
+      if (given[0] === "tablescript workbench")
+        request.addEventListener("success", () => rig.connections.push(request.result));
       return request;
     };
     IDBObjectStore.prototype.put = function (...given) {
@@ -39,8 +40,8 @@ test.beforeEach(({ page }) =>
 
 async function type(page: Page, words: string) {
   await page.locator(".cm-content").click();
-  await page.keyboard.press("Control+Home");
-  await page.keyboard.insertText(`// ${words}\n`);
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText(`\n${words}\n`);
 }
 
 function setFault(page: Page, fault: string | null) {
@@ -51,7 +52,7 @@ async function expectAfterReload(page: Page, words: string) {
   await reloadOnceStored(page);
   await expect(page.locator(".result")).not.toBeEmpty();
   await page.locator(".cm-content").click();
-  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("Control+End");
   await expect(page.locator(".cm-content")).toContainText(words);
 }
 
@@ -72,7 +73,7 @@ test("all is stored again after the browser has cleared it", async ({ page, fold
   await expect.poll(() => page.evaluate(() => rig.connections.length)).toBe(2);
   await expectAfterReload(page, "an old idea");
   await expect(page.locator("#log li")).toHaveCount(1);
-  await expect(page.locator("#file option")).toHaveCount(3);
+  await expect(page.locator("#file option")).toHaveCount(4);
 });
 
 test("a full store is told of, and what it missed is stored once there is room", async ({ page, folder }, info) => {
@@ -83,7 +84,7 @@ test("a full store is told of, and what it missed is stored once there is room",
   await page.screenshot({ path: info.outputPath("notice.png") });
   expect(await wouldAskBeforeLeaving(page)).toBe(true);
   await setFault(page, null);
-  await press(page, /^Errand/);
+  await press(page, /^Supper/);
   await expect(page.getByText("Your work is stored again.")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expectAfterReload(page, "a long idea");

@@ -32,12 +32,38 @@ for (const hasObserver of [true, false]) {
       await (file as unknown as { move(name: string): Promise<void> }).move("inn.md");
     });
     await expect(options(page)).toHaveText(["deep/down/b.md", "inn.md", "z.md"]);
+    await expect(page.locator("#file")).toHaveValue("inn.md");
     await vault.write({ deep: null });
     await expect(options(page)).toHaveText(["inn.md", "z.md"]);
-    await expect(page.locator("#file")).toHaveValue("inn.md");
     await vault.holds({ "inn.md": table("Inn", "the Owl"), "z.md": "Prose.\n" });
   });
 }
+
+test("many files reach each engine in one message, each with its own text, and an edit sends one", async ({
+  page,
+  vault,
+}) => {
+  await vault.visit();
+  const sent = await page.evaluateHandle(async () => {
+    const [sent, { postMessage }] = [[] as [string, string][][], Worker.prototype];
+    Worker.prototype.postMessage = function (message: { files?: [string, Uint8Array | null][] }) {
+      const notes = message.files?.filter(([path]) => path.startsWith("n/")) ?? [];
+      if (notes.length > 0)
+        sent.push(notes.map(([path, bytes]) => [path, new TextDecoder().decode(bytes ?? undefined)]));
+      postMessage.call(this, message);
+    };
+    await Promise.all(Array.from({ length: 250 }, (_, at) => vaultRig.write(`Vault/n/${at}.md`, `n/${at}.md`)));
+    return sent;
+  });
+  await vault.open({ "a.md": INN });
+  await expect(page.locator(".result")).toHaveText("the Eel");
+  const messages = await sent.evaluate((sent) => sent.splice(0));
+  expect([...new Set(messages.map((files) => files.length))]).toEqual([250]);
+  expect(messages.flat().filter(([path, text]) => path !== text)).toEqual([]);
+  await vault.write({ "n/7.md": LOOT });
+  await expect(page.locator("#list h2")).toHaveText(["a.md", "7.md"]);
+  expect([...new Set((await sent.jsonValue()).map(String))]).toEqual([`n/7.md,${LOOT}`]);
+});
 
 test("hidden folders and node_modules are skipped, and a vault is still known by its mark", async ({ page, vault }) => {
   const files = {

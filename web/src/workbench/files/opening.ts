@@ -3,12 +3,11 @@
 import type { Engine } from "../../engine/client";
 import { byId, el } from "../../ui/dom";
 import { ask, notify, reporting } from "../shell";
+import { BATCH, bytesOf, bytesOfAll } from "./blobs";
 import { freePath, insteadOfSkipped } from "./paths";
 import { type Arrival, place } from "./placing";
 import type { Shelf } from "./shelf";
 import { encoded } from "./text";
-
-const READS_AT_ONCE = 32;
 
 interface Found {
   path: string;
@@ -65,11 +64,14 @@ export function setUpOpening(engine: Engine, shelf: Shelf, onAdded: (path: strin
     const isKnown = await engine.ask("formats", { paths: found.map(({ path }) => path) });
     const isMark = ({ path }: Found): boolean => insteadOfHidden(path) !== null;
     const [wanted, arrivals] = [found.filter((file, index) => isKnown[index] && !isMark(file)), [] as Arrival[]];
-    const arrive = async ({ path, read }: Found): Promise<Arrival> => ({
-      path,
-      bytes: new Uint8Array(await (await read()).arrayBuffer()),
-    });
-    while (wanted.length > 0) arrivals.push(...(await Promise.all(wanted.splice(0, READS_AT_ONCE).map(arrive))));
+    while (wanted.length > 0) {
+      const batch = await Promise.all(
+        wanted.splice(0, BATCH).map(async ({ path, read }) => ({ path, blob: await read() })),
+      );
+      const all = await bytesOfAll(batch.map(({ blob }) => blob));
+      for (const [index, { path, blob }] of batch.entries())
+        arrivals.push({ path, bytes: all?.[index] ?? (await bytesOf(blob)) });
+    }
     if (arrivals.length === 0)
       throw new Error("None of those is a note, a spreadsheet, a script or another file of tables.");
     const [first, ...others] = (await place(shelf, arrivals)).sort();

@@ -22,6 +22,10 @@ export function isHidden(path: string): boolean {
   return /(^|\/)\./.test(path);
 }
 
+export function isVaultMark(path: string): boolean {
+  return `/${path}`.endsWith(`/${VAULT_MARK}`);
+}
+
 /** Of a folder that is not looked into, all that matters is whether it marks a vault. Any other path gives null. */
 export function insteadOfSkipped(path: string): string[] | null {
   const found = /(^|\/)(\.[^/]*|node_modules)(\/|$)/.exec(path);

@@ -6,8 +6,6 @@ import { freePath, nameOf } from "./paths";
 import type { Shelf } from "./shelf";
 import { isSame } from "./text";
 
-export { freePath };
-
 const MOST_NAMED = 8;
 
 export interface Arrival {

@@ -4,7 +4,7 @@
 import { type Engine, freshSeed } from "../../engine/client";
 import { EXAMPLES } from "../examples";
 import type { Folder } from "./folder/folder";
-import { isHidden } from "./paths";
+import { isHidden, isVaultMark } from "./paths";
 import type { Store, StoredFile } from "./store";
 import { encoded, rewritten } from "./text";
 
@@ -66,9 +66,8 @@ export class Shelf {
       .filter((file) => !beganAsExample(file));
   }
 
-  /** The paths of those that are shown, and of the marks of vaults. */
-  allPaths(): string[] {
-    return [...this.loaded.keys()];
+  vaultMarks(): string[] {
+    return [...this.loaded.keys()].filter(isVaultMark);
   }
 
   lacksExamples(): boolean {

@@ -3,7 +3,7 @@
 import { zipSync } from "fflate";
 import { download } from "../../ui/dom";
 import type { CampaignText } from "./campaign-text";
-import { freePath, isHidden } from "./paths";
+import { freePath } from "./paths";
 import type { Shelf } from "./shelf";
 import { encoded } from "./text";
 
@@ -20,9 +20,9 @@ export function downloadZip(name: string, files: { path: string; bytes: Uint8Arr
 
 export async function downloadAll(shelf: Shelf, campaignText: CampaignText): Promise<void> {
   await shelf.catchUp();
-  const campaign = { path: "campaign.md", bytes: encoded(await campaignText.read()) };
-  const files = shelf.allPaths().flatMap((path) => shelf.get(path) ?? []);
+  const files = shelf.paths().flatMap((path) => shelf.get(path) ?? []);
   // A vault's mark goes as an empty folder, since an empty `app.json` could be unpacked over Obsidian's settings.
-  const packed = files.map(({ path, bytes }) => ({ path: isHidden(path) ? path.replace(/[^/]*$/, "") : path, bytes }));
-  downloadZip("tablescript.zip", campaign.bytes.length > 0 ? [...packed, campaign] : packed);
+  const marks = shelf.vaultMarks().map((path) => ({ path: path.replace(/[^/]*$/, ""), bytes: encoded("") }));
+  const campaign = { path: "campaign.md", bytes: encoded(await campaignText.readInBrowser()) };
+  downloadZip("tablescript.zip", [...files, ...marks, ...(campaign.bytes.length > 0 ? [campaign] : [])]);
 }

@@ -1,10 +1,11 @@
 // Reading and writing the files of a real folder.
 
+import { BATCH, bytesOf, bytesOfAll } from "../blobs";
 import { insteadOfSkipped, nameOf } from "../paths";
 import { isSame } from "../text";
 
-/** So many reads wait on the browser at once. */
-const AT_ONCE = 32;
+/** So many batches wait on the browser at once. */
+const AT_ONCE = 3;
 
 export interface Version {
   bytes: Uint8Array;
@@ -30,13 +31,41 @@ function nothingIfAbsent(reason: unknown): undefined {
   if (!/^(NotFound|TypeMismatch)Error$/.test(faultName(reason))) throw reason;
 }
 
-async function versionOf(handle: FileSystemFileHandle, known?: Version): Promise<Version> {
-  const file = await handle.getFile();
-  const signature = `${file.lastModified} ${file.size}`;
-  return signature === known?.signature ? known : { bytes: new Uint8Array(await file.arrayBuffer()), signature };
+function signatureOf(file: File): string {
+  return `${file.lastModified} ${file.size}`;
+}
+
+async function versionOf(handle: FileSystemFileHandle): Promise<Version> {
+  const read = async (): Promise<Version> => {
+    const file = await handle.getFile();
+    return { bytes: await bytesOf(file), signature: signatureOf(file) };
+  };
+  // A file that is written while it is being read fails once.
+  return read().catch(read);
+}
+
+type LastSeen = (path: string) => Version | undefined;
+
+/** It leaves out any that it has trouble with. */
+async function versionsOf(handles: [string, FileSystemFileHandle][], known: LastSeen): Promise<Map<string, Version>> {
+  const [versions, changed] = [new Map<string, Version>(), [] as [string, File][]];
+  const sort = async ([path, handle]: [string, FileSystemFileHandle]): Promise<void> => {
+    const [file, old] = [await handle.getFile(), known(path)];
+    if (old?.signature === signatureOf(file)) versions.set(path, old);
+    else changed.push([path, file]);
+  };
+  await Promise.allSettled(handles.map(sort));
+  const all = changed.length > 0 ? await bytesOfAll(changed.map(([, file]) => file)) : null;
+  for (const [index, [path, file]] of changed.entries()) {
+    const bytes = all?.[index];
+    if (bytes) versions.set(path, { bytes, signature: signatureOf(file) });
+  }
+  return versions;
 }
 
 export class Disk {
+  /** Hears how far a survey has got. */
+  onProgress: (done: number, all: number) => void = () => {};
   private readonly isKnownByExtension = new Map<string, boolean>();
 
   constructor(
@@ -50,7 +79,7 @@ export class Disk {
   }
 
   /** What is at or under a path. The root's path is empty. */
-  async survey(top: string, known: (path: string) => Version | undefined): Promise<Map<string, Sighting>> {
+  async survey(top: string, known: LastSeen): Promise<Map<string, Sighting>> {
     const [files, found] = [new Map<string, FileSystemFileHandle>(), new Map<string, Sighting>()];
     const walk = async (path: string, handle: FileSystemHandle | undefined): Promise<void> => {
       const marks = insteadOfSkipped(path);
@@ -68,17 +97,26 @@ export class Disk {
     const noteFault = (path: string, reason: unknown): void => {
       if (faultName(reason) !== "NotFoundError") found.set(path, "unreadable");
     };
-    await walk(top, top ? await this.entry(top) : this.root);
+    const noteRefusal = async (reason: unknown): Promise<undefined> => {
+      // Chromium hides a file with a letter such as `?` in its name, and will not open it.
+      if (faultName(reason) !== "TypeError") throw reason;
+      for (const [path] of await this.readable([[top, null]])) found.set(path, "unreadable");
+    };
+    await walk(top, top ? await this.entry(top).catch(noteRefusal) : this.root);
     const waiting = await this.readable([...files]);
+    const count = waiting.length;
     const read = async (): Promise<void> => {
-      for (let next = waiting.pop(); next; next = waiting.pop()) {
-        const [path, handle] = next;
-        try {
-          // A file that is written while it is being read fails once.
-          found.set(path, await versionOf(handle, known(path)).catch(() => versionOf(handle)));
-        } catch (reason) {
-          noteFault(path, reason);
+      while (waiting.length > 0) {
+        const batch = waiting.splice(0, BATCH);
+        const versions = await versionsOf(batch, known);
+        for (const [path, handle] of batch) {
+          try {
+            found.set(path, versions.get(path) ?? (await versionOf(handle)));
+          } catch (reason) {
+            noteFault(path, reason);
+          }
         }
+        if (top === "") this.onProgress(Math.min(found.size, count), count);
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, read));
@@ -88,7 +126,7 @@ export class Disk {
   async read(path: string): Promise<Version | undefined> {
     const handle = await this.entry(path);
     if (!(handle instanceof FileSystemFileHandle)) return undefined;
-    return versionOf(handle).catch(() => versionOf(handle).catch(nothingIfAbsent));
+    return versionOf(handle).catch(nothingIfAbsent);
   }
 
   /** Makes an empty file, unless there is one of that name. */

@@ -8,11 +8,16 @@ import { FolderCampaign, isOnlySetUp } from "./campaign";
 import { Disk, faultName } from "./disk";
 import { type Cause, Folder } from "./folder";
 import { type Draft, inTurn, type Known, Records } from "./records";
-import { watch } from "./watching";
+import { openAndWatch } from "./watching";
 import { type Act, listed, type Message, troubles, Whereabouts } from "./whereabouts";
 
 /** The page does not wait longer than this for the last visit's folder. */
 const PATIENCE_AT_START_MS = 1000;
+
+/** Keys that were meant for one file must not go into another that has taken its place. */
+function leaveEditor(): void {
+  if (byId("editor").contains(document.activeElement)) (document.activeElement as HTMLElement).blur();
+}
 
 export class Folders {
   private readonly records = new Records();
@@ -84,21 +89,32 @@ export class Folders {
 
   private async open(known: Known): Promise<void> {
     if (this.opening) return;
-    const { engine } = this.workbench;
+    const { engine, bench } = this.workbench;
     const folder = new Folder(known, new Disk(known.handle, (paths) => engine.ask("formats", { paths })), this.records);
+    const [campaign, watching] = [new FolderCampaign(folder), new AbortController()];
+    const inHand = (): string[] =>
+      [campaign.path, bench.editor.path ?? ""].filter((path, index) => index === 0 || folder.files.has(path));
+    folder.disk.onProgress = (done: number, all: number): void => {
+      if (this.opening === known) this.show(`Read ${done} of ${all} files.`);
+    };
     this.opening = known;
     this.show();
     try {
-      await folder.open();
-      if (!(await this.leave())) return await folder.close();
-      this.enter(folder);
+      await openAndWatch(folder, inHand, watching.signal);
+      if (!(await this.leave())) return;
+      this.watching = watching;
+      this.enter(folder, campaign);
       await this.records.remember({ ...known, time: Date.now(), isOpen: true });
       await folder.recover();
-      await this.offerCampaign(folder);
+      await this.offerCampaign(folder, campaign);
     } catch (reason) {
       if (faultName(reason) !== "NotFoundError") throw reason;
       this.offer("again", `“${known.handle.name}” has been moved or removed.`, ["Find it", () => this.pick(known)]);
     } finally {
+      if (this.folder !== folder) {
+        watching.abort();
+        await folder.close();
+      }
       this.opening = null;
       await this.recall();
     }
@@ -107,7 +123,7 @@ export class Folders {
   private async close(): Promise<void> {
     const known = this.folder?.known;
     if (!known || !(await this.leave())) return;
-    this.enter(null);
+    this.enter(null, null);
     await this.records.remember({ ...known, time: Date.now(), isOpen: false });
     await this.recall();
     await this.reload();
@@ -125,29 +141,29 @@ export class Folders {
     return true;
   }
 
-  private enter(folder: Folder | null): void {
+  private enter(folder: Folder | null, campaign: FolderCampaign | null): void {
     const { engine, shelf, campaignText, bench } = this.workbench;
-    const campaign = folder && new FolderCampaign(folder);
+    if (bench.alone) reporting(() => bench.showAlone(null));
     // What the engine remembers, for Undo and Keep, belongs to the other campaign.
     engine.stop();
     campaignText.inFolder = campaign;
     shelf.setFolder(folder);
     bench.editor.followShelf();
+    leaveEditor();
     this.offers.clear();
     for (const id of ["remove-file", "remove-all"]) byId(id).hidden = folder !== null;
-    if (!folder || !campaign) return;
+    if (!folder) return;
     folder.onState = (): void => this.show();
     folder.onFiles = (paths: string[], cause: Cause, moves: Map<string, string>): void => {
+      const { editor } = bench;
+      const shown = moves.get(editor.path ?? "") ?? editor.path;
       shelf.follow(paths);
-      const moved = moves.get(bench.editor.path ?? "");
-      if (moved) bench.editor.show(moved, 1);
-      if (cause === "workbench") bench.editor.followShelf();
+      if (shown !== editor.path) editor.show(shown, 1);
+      if (cause === "workbench" && !bench.alone) editor.followShelf();
       if (cause === "outside") shelf.onChanged();
+      if (shown !== editor.path) leaveEditor();
       if (cause !== "workbench" && paths.some(FolderCampaign.isAt)) campaignText.onChanged();
     };
-    const inHand = (): string[] => [...new Set([campaign.path, bench.editor.path ?? campaign.path])];
-    this.watching = new AbortController();
-    watch(folder, inHand, this.watching.signal);
   }
 
   private async reload(): Promise<void> {
@@ -174,14 +190,14 @@ export class Folders {
     this.show();
   }
 
-  private async offerCampaign(folder: Folder): Promise<void> {
+  private async offerCampaign(folder: Folder, campaign: FolderCampaign): Promise<void> {
     const { campaignText } = this.workbench;
     const text = await campaignText.readInBrowser();
     if (isOnlySetUp("", text) || folder.known.time > 0) return;
     const hasOwn = (): boolean => [...folder.files.keys()].some(FolderCampaign.isAt);
     const copy = async (): Promise<void> => {
-      const seen = await campaignText.read();
-      if (hasOwn() || !(await campaignText.replace(seen, await campaignText.readInBrowser())))
+      const seen = await campaign.read();
+      if (hasOwn() || !(await campaign.replace(seen, await campaignText.readInBrowser())))
         throw new Error("The folder has a campaign of its own now, so nothing was copied.");
       campaignText.onChanged();
     };
@@ -228,7 +244,7 @@ export class Folders {
     });
   }
 
-  private show(): void {
+  private show(progress = ""): void {
     const { folder, whereabouts } = this;
     const allow = async (): Promise<void> => {
       await folder?.known.handle.requestPermission({ mode: "readwrite" });
@@ -239,7 +255,7 @@ export class Folders {
     const mend = { allow: ["Allow it", allow] as Act, find: ["Find it", find] as Act };
     const faults = folder ? troubles(folder, !this.records.isFailing, mend) : [];
     whereabouts.tell([...faults, ...this.stranded(), ...this.offers.values()]);
-    if (this.opening) whereabouts.show(`Opening “${this.opening.handle.name}”…`, "", "saving", []);
+    if (this.opening) whereabouts.show(`Opening “${this.opening.handle.name}”…`, progress, "saving", []);
     else if (folder) this.showFolder(folder, faults.length > 0);
     else this.showCopies();
   }

@@ -7,16 +7,19 @@ import type { Folder } from "./folder";
 const SETTLING_MS = 120;
 const TICK_MS = 2000;
 /** With an observer, a sweep only catches what that missed. */
-const OBSERVED_SWEEP_MS = 60_000;
+const OBSERVED_SWEEP_MS = 300_000;
 /** A sweep rests this many times as long as it took, so that a big folder is looked through less often. */
 const REST = 10;
 const MOST_NAMED = 50;
 
-/** `inHand` gives the files that are worth a look between sweeps. It goes on until `signal` ends it. */
-export function watch(folder: Folder, inHand: () => string[], signal: AbortSignal): void {
+/**
+ * Opens the folder, missing nothing that changes meanwhile, and follows it until `signal` ends that. `inHand` gives the
+ * files that are worth a look between sweeps.
+ */
+export async function openAndWatch(folder: Folder, inHand: () => string[], signal: AbortSignal): Promise<void> {
   const named = new Set<string>();
   let observer: FileSystemObserver | undefined;
-  let [settling, nextSweep, isSweeping, isSweepWanted] = [0, 0, false, false];
+  let [settling, rested, nextSweep, isSweeping, isSweepWanted] = [0, 0, 0, false, false];
 
   function hear(path: string): void {
     if (insteadOfSkipped(path) && !/(^|\/)\.obsidian$/.test(path)) return;
@@ -48,17 +51,29 @@ export function watch(folder: Folder, inHand: () => string[], signal: AbortSigna
     await observer.observe(folder.known.handle, { recursive: true }).catch(giveUp);
   }
 
+  async function timed(look: () => Promise<void>): Promise<void> {
+    await observe();
+    const began = performance.now();
+    await look();
+    const now = performance.now();
+    rested = now + REST * (now - began);
+    nextSweep = Math.max(rested, observer && !folder.trouble ? now + OBSERVED_SWEEP_MS : 0);
+  }
+
+  /** The user may be back from another editor. */
+  async function welcomeBack(): Promise<void> {
+    await folder.look(inHand());
+    if (observer) nextSweep = rested;
+    else await sweep();
+  }
+
   async function sweep(): Promise<void> {
     isSweepWanted = true;
     if (isSweeping) return;
     isSweeping = true;
     while (isSweepWanted && !signal.aborted) {
       isSweepWanted = false;
-      await observe();
-      const began = performance.now();
-      await folder.look();
-      const rest = REST * (performance.now() - began);
-      nextSweep = performance.now() + Math.max(rest, observer && !folder.trouble ? OBSERVED_SWEEP_MS : 0);
+      await timed(() => folder.look());
     }
     isSweeping = false;
   }
@@ -66,7 +81,7 @@ export function watch(folder: Folder, inHand: () => string[], signal: AbortSigna
   async function tick(): Promise<void> {
     if (signal.aborted) return;
     if (!document.hidden) {
-      if (performance.now() >= nextSweep && !isSweeping) sweep();
+      if (performance.now() >= (folder.trouble ? rested : nextSweep) && !isSweeping) sweep();
       else await folder.look(inHand());
     }
     await folder.recover().catch(() => {});
@@ -76,14 +91,13 @@ export function watch(folder: Folder, inHand: () => string[], signal: AbortSigna
   const tabs = new BroadcastChannel(`tablescript folder ${folder.known.id}`);
   tabs.onmessage = ({ data }: MessageEvent<string>): void => hear(data);
   folder.onSaved = (path: string): unknown => signal.aborted || tabs.postMessage(path);
-  addEventListener("focus", () => folder.look(inHand()).then(sweep), { signal });
   for (const leaving of ["blur", "visibilitychange"]) addEventListener(leaving, () => folder.save(), { signal });
   signal.addEventListener("abort", () => {
     observer?.disconnect();
     tabs.close();
     clearTimeout(settling);
   });
-  observe();
-  // The first sweep catches what changed while the folder was being opened.
+  await timed(() => folder.open());
+  addEventListener("focus", welcomeBack, { signal });
   setTimeout(tick, TICK_MS);
 }
