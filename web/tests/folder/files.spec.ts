@@ -166,6 +166,15 @@ test("an example goes into the folder only when it has been edited and is wanted
   await expect(options(page)).toHaveText(["notebook.md"]);
 });
 
+test("a folder can still be copied where there is a picker", async ({ page, vault }, info) => {
+  new Folder(info.outputPath()).write({ "v/a.md": INN });
+  await vault.visit();
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Copy a folder")]);
+  await chooser.setFiles(info.outputPath("v"));
+  await expect(options(page)).toHaveText(["v/a.md"]);
+  await expect(page.locator("#whereabouts")).toContainText("Copies");
+});
+
 test("with no picker a folder is copied, and all downloads as one zip", async ({ page, vault }, info) => {
   await page.addInitScript(() => delete window.showDirectoryPicker);
   const files = { "v/a.md": INN, "v/café/b.md": Buffer.from(table("Café", "crêpe"), "latin1") };

@@ -1,7 +1,7 @@
 // Opening a real folder, closing it, and offering it again.
 
-import { byId } from "../../../ui/dom";
-import { reporting, showPane } from "../../shell";
+import { byId, untilNextAct } from "../../../ui/dom";
+import { notify, reporting, showPane } from "../../shell";
 import type { Workbench } from "../../workbench";
 import { downloadAll, downloadZip } from "../zip";
 import { FolderCampaign, isOnlySetUp } from "./campaign";
@@ -75,6 +75,9 @@ export class Folders {
     const same = await Promise.all(this.known.map((known) => known.handle.isSameEntry(handle).catch(() => false)));
     const id = (moved ?? this.known[same.indexOf(true)])?.id ?? crypto.randomUUID();
     await this.open({ id, handle, time: 0, isOpen: true });
+    // A page cannot learn whether there are any such files. On Windows there can be none.
+    if (!same.includes(true) && this.folder?.known.id === id && !navigator.userAgent.includes("Windows"))
+      untilNextAct(notify("This browser hides any file that has a sign such as `?` or `:` in its name.", true));
     await this.reload();
   }
 
@@ -272,6 +275,7 @@ export class Folders {
     const { shelf, campaignText } = this.workbench;
     const acts: Act[] = [["Download all", () => downloadAll(shelf, campaignText)]];
     const state = "Drop notes, spreadsheets or a vault anywhere. Your own files are not changed.";
+    if (window.showDirectoryPicker) acts.push(["Copy a folder", async () => byId("folder-input").click()]);
     const again = this.known.slice(0, 1).map((known) => this.again(known));
     this.whereabouts.show("Copies, in this browser", state, "copies", [...acts, ...again]);
   }
