@@ -274,7 +274,7 @@ export class Folders {
   private showCopies(): void {
     const { shelf, campaignText } = this.workbench;
     const acts: Act[] = [["Download all", () => downloadAll(shelf, campaignText)]];
-    const state = "Drop notes, spreadsheets or a vault anywhere. Your own files are not changed.";
+    const state = "Drop files anywhere. The originals are not changed.";
     if (window.showDirectoryPicker) acts.push(["Copy a folder", async () => byId("folder-input").click()]);
     const again = this.known.slice(0, 1).map((known) => this.again(known));
     this.whereabouts.show("Copies, in this browser", state, "copies", [...acts, ...again]);

@@ -58,8 +58,10 @@ export function troubles(folder: Folder, isKept: boolean, mend: { allow: Act; fi
   return messages;
 }
 
-function buttons(acts: Act[]): HTMLElement {
-  return el("span", { className: "row small" }, ...acts.map(([label, act]) => button(label, () => reporting(act))));
+/** A button may outlast the act with which it was made, so each does what has its label `now`. */
+function buttons(now: () => Act[]): HTMLElement {
+  const press = (label: string): Promise<void> => reporting(async () => now().find(([own]) => own === label)?.[1]());
+  return el("span", { className: "row small" }, ...now().map(([label]) => button(label, () => press(label))));
 }
 
 /** Nothing is made again unless its words have changed, so that the focus stays and a screen reader is quiet. */
@@ -67,32 +69,35 @@ export class Whereabouts {
   private readonly notices = new Map<string, HTMLElement>();
   private readonly title = el("strong");
   private readonly state = el("span", { className: "state" });
-  private readonly acts = el("span");
-  private labels = "";
+  private readonly row = el("span");
+  private acts: Act[] = [];
+  private messages: Message[] = [];
 
   constructor() {
-    byId("whereabouts").replaceChildren(this.title, this.state, this.acts);
+    byId("whereabouts").replaceChildren(this.title, this.state, this.row);
   }
 
   show(title: string, state: string, mood: "copies" | "saved" | "saving" | "unsaved", acts: Act[]): void {
     if (this.title.textContent !== title) this.title.textContent = title;
     if (this.state.textContent !== state) this.state.textContent = state;
     byId("whereabouts").dataset.mood = mood;
-    const labels = acts.map(([label]) => label).join();
-    if (labels === this.labels) return;
-    const hadFocus = this.acts.contains(document.activeElement);
-    this.labels = labels;
-    this.acts.replaceChildren(buttons(acts));
-    if (hadFocus) this.acts.querySelector("button")?.focus();
+    const isSame = acts.length === this.acts.length && acts.every(([label], at) => label === this.acts[at]?.[0]);
+    this.acts = acts;
+    if (isSame) return;
+    const hadFocus = this.row.contains(document.activeElement);
+    this.row.replaceChildren(buttons(() => this.acts));
+    if (hadFocus) this.row.querySelector("button")?.focus();
   }
 
   tell(messages: Message[]): void {
+    this.messages = messages;
     for (const [words, notice] of this.notices) {
       if (messages.some(({ text }) => text === words)) continue;
       notice.remove();
       this.notices.delete(words);
     }
-    for (const { text, acts, isAlert } of messages.filter(({ text }) => !this.notices.has(text))) {
+    for (const { text, isAlert } of messages.filter(({ text }) => !this.notices.has(text))) {
+      const acts = (): Act[] => this.messages.find((message) => message.text === text)?.acts ?? [];
       const properties = { className: "notice row of-folder", role: isAlert ? "alert" : null };
       this.notices.set(text, byId("notices").appendChild(el("div", properties, el("span", {}, text), buttons(acts))));
     }
