@@ -61,6 +61,8 @@ impl Engine {
 
     /// Whether a page has holes that `fill` would fill.
     pub(super) fn has_holes(&mut self, id: UnitId) -> bool {
-        self.workspace.gaps_to_fill(id).iter().any(|gap| gap.hole().is_some())
+        let text = &self.workspace.unit(id).source.text;
+        (text.contains('{') || text.contains("dice"))
+            && self.workspace.gaps_to_fill(id).iter().any(|gap| gap.hole().is_some())
     }
 }

@@ -67,9 +67,23 @@ impl Engine {
         self.tables_scored(|_, _| Some(0)).into_iter().map(|(_, table)| table).collect()
     }
 
+    /// The same without the incidental ones, which spares reading most notes of a vault.
+    pub fn marked_tables(&self) -> Vec<TableInfo> {
+        let tables = self.scored(false, |_, _| Some(0)).into_iter().map(|(_, table)| table);
+        tables.filter(|table| !table.is_incidental).collect()
+    }
+
     /// Those that `score` gives a number, in order.
     pub(super) fn tables_scored(
         &self,
+        score: impl Fn(GlobalId, Option<&PrintedTable>) -> Option<usize>,
+    ) -> Vec<(usize, TableInfo)> {
+        self.scored(true, score)
+    }
+
+    fn scored(
+        &self,
+        reads_every_note: bool,
         score: impl Fn(GlobalId, Option<&PrintedTable>) -> Option<usize>,
     ) -> Vec<(usize, TableInfo)> {
         let (workspace, mut unique_name) = (&self.workspace, self.workspace.unique_names());
@@ -88,6 +102,10 @@ impl Engine {
         };
         let mut tables = Vec::new();
         for unit in workspace.session_units() {
+            let is_marked = |id: GlobalId| !workspace.is_incidental(id) || generators.contains(&id);
+            if !reads_every_note && !self.tables_in(unit).any(is_marked) {
+                continue;
+            }
             let printed = workspace.unit(unit).glance_at_tables();
             tables.extend(self.tables_in(unit).filter_map(|id| match workspace.global(id).origin {
                 Origin::Printed(index) => scored(id, Some(&printed[index])),

@@ -122,6 +122,7 @@ Dust. [[#Gate]]
 test("no words on the map overlap, and they stay text", async ({ page, folder }) => {
   await openBench(page, folder);
   await page.locator("#file").selectOption("lighthouse.md");
+  await expect(page.getByRole("button", { name: "Show the map" })).toBeVisible();
   await typeAtEnd(page, `\n## \`${HOSTILE}\`\n\nLost. [[#The jetty]]\n`);
   await expect(map(page)).toContainText("<img src=x");
   await page.getByLabel("Name the choices").check();

@@ -53,9 +53,12 @@ impl Session {
     }
 
     fn tables(&self, words: &str) -> Vec<Table> {
-        let mut tables =
-            if words.trim().is_empty() { self.engine.tables() } else { self.engine.find_tables(words) };
-        tables.retain(|table| !table.is_data && (!table.is_incidental || !words.trim().is_empty()));
+        let mut tables = if words.trim().is_empty() {
+            self.engine.marked_tables()
+        } else {
+            self.engine.find_tables(words)
+        };
+        tables.retain(|table| !table.is_data);
         // A list under a heading that has a hole is part of what its page says.
         tables.retain(|table| {
             !(table.is_generator && table.heading.as_ref().is_some_and(|own| own.contains('{')))

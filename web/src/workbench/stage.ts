@@ -34,7 +34,10 @@ export class Stage {
     private readonly store: Store,
     around: Pick<Surroundings, "campaign" | "helper" | "odds" | "pins">,
   ) {
-    const titleOf = (name: string): string | undefined => this.loaded.find((table) => table.entry === name)?.title;
+    const titleOf = (name: string): string | undefined => {
+      const isSame = (table: Table): boolean => table.title.toLowerCase() === name.replaceAll("-", " ");
+      return (this.loaded.find(isSame) ?? this.loaded.find((table) => table.entry === name))?.title;
+    };
     this.around = { ...around, titleOf, sources: new Map(), goBack: (source: Source) => this.goBack(source) };
     around.campaign.onReplaced = (): void => this.roller?.followCampaign();
     engine.onStop = (): void => this.around.sources.clear();

@@ -20,20 +20,23 @@ export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbenc
   const panel = new Panel(editor, engine);
   const tab = button("Book", () => showPane("book"));
   const toggle = button("", () => {
-    isWanted = !isWanted;
+    chosen = !isWanted();
     arrange();
   });
   /** The note from which the book in the pane was found. Its other notes may not lead back to it. */
   let book: string | null = null;
   /** The stamps of the files when they were last looked at, or `null` while a look is due. */
   let edition: string | null = "";
-  let [isWanted, shown, pause, asked] = [true, editor.path, 0, 0];
+  let chosen: boolean | null = null;
+  let [shown, pause, asked] = [editor.path, 0, 0];
+  // Someone who opens the example has come to play it, and the map would give it away.
+  const isWanted = (): boolean => chosen ?? shelf.get(book ?? "")?.origin !== "example";
 
   function arrange(): void {
     const isBook = book !== null;
     [panel.element.hidden, tab.hidden, toggle.hidden] = [!isBook, !isBook, !isBook];
-    toggle.textContent = isWanted ? "Hide the map" : "Show the map";
-    byId("panes").classList.toggle("writing", isBook && isWanted);
+    toggle.textContent = isWanted() ? "Hide the map" : "Show the map";
+    byId("panes").classList.toggle("writing", isBook && isWanted());
     if (!isBook && byId("panes").dataset.pane === "book") showPane("edit");
   }
 

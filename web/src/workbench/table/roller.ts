@@ -258,7 +258,10 @@ export class Roller {
     const hasDice = identity === null && /(^|[^\p{L}])d[\d%]/u.test(entry);
     const free = hasDice && !line.hidden ? await this.around.campaign.engine.ask("freeNames", { entry }) : [];
     if (asked !== this.asked) return;
-    if (free.length > 0) return this.invite(`To roll this, put a number in place of ${free.join(" and ")}.`);
+    if (free.length > 0)
+      return this.clear(
+        el("p", { className: "faint charted" }, `To roll this, put a number in place of ${free.join(" and ")}.`),
+      );
     this.clear();
     this.trouble.replaceChildren(line);
   }
