@@ -1,7 +1,8 @@
-//! Commands that are suggested without their output still work.
+//! The commands and options that are named without their output still work.
 
 use crate::folder::Folder;
 use crate::pages::{self, Page};
+use pulldown_cmark::Event;
 
 /// Runs the lines that are `tablescript` commands, and counts them.
 fn run_commands(text: &str, folder: &Folder) -> usize {
@@ -50,15 +51,46 @@ fn every_example_is_clean_under_strict_checking() {
     }
 }
 
+/// The program's commands, as its help lists them.
+fn command_names(folder: &Folder) -> Vec<String> {
+    let help = folder.output("tablescript --help");
+    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = lines.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
+    // A wrapped line is indented further, so its first word is empty.
+    names.filter(|name| !matches!(*name, "" | "help")).map(str::to_owned).collect()
+}
+
+fn options(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    words.filter(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic)))
+}
+
 #[test]
-fn the_command_line_page_has_every_option() {
-    let (folder, page) = (Folder::new(), Page::read("docs/command-line.md"));
-    for command in ["run", "roll", "odds", "list", "check", "repl"] {
-        let help = folder.output(&format!("tablescript {command} --help"));
-        let options = help.split("Examples:").next().unwrap();
-        let words = options.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
-        for option in words.filter(|word| word.starts_with("--")) {
-            assert!(page.text.contains(option), "`{command} {option}` is not in {}", page.name);
+fn the_reference_has_every_command() {
+    let (names, page) = (command_names(&Folder::new()), Page::read("docs/reference.md"));
+    assert!(names.contains(&"roll".to_owned()), "{names:?}");
+    for name in names {
+        assert!(page.text.contains(&format!("`{name}`")), "`{name}` is not in {}", page.name);
+    }
+}
+
+/// The manual leaves the full list of options to `--help`.
+#[test]
+fn the_help_has_every_option_that_the_manual_names() {
+    let folder = Folder::new();
+    let help_of = |name: &String| folder.output(&format!("tablescript {name} --help"));
+    let help: String = command_names(&folder).iter().map(help_of).collect();
+    let known: Vec<&str> = options(&help).collect();
+    for page in pages::all() {
+        for event in page.markdown() {
+            // Other programs have options too, so only what starts as ours would is checked.
+            if let Event::Code(code) = event
+                && (code.starts_with("--") || code.starts_with("tablescript "))
+            {
+                for option in options(&code) {
+                    assert!(known.contains(&option), "{}: no help has `{option}`", page.name);
+                }
+            }
         }
     }
 }

@@ -1,4 +1,8 @@
 //! A result that stands for another document, which may be a table.
+//!
+//! A link that does not say what it leads to is sought by name only if its compendium is named for tables, or
+//! it has a table's picture. If it could lead to either an item or a loaded table, it gives its name with a
+//! warning.
 
 use super::first_of;
 use crate::diagnostic::{Code, Diagnostic, excerpt};

@@ -1,4 +1,8 @@
 //! Finding the titles in plain text, and the lines under each.
+//!
+//! A file's first line is a title if it ends in a colon, starts with the die, is underlined, or is the only one
+//! with no key or bullet. A title that parts a file ends in a colon, starts with `#`, is underlined or in
+//! brackets, or is the one line of its group with no key, bullet, weight or small letter.
 
 use super::{run_together, weights};
 use crate::diagnostic::{Code, Diagnostic};

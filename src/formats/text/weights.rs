@@ -1,4 +1,6 @@
 //! Weights after a comma: `crow,3`.
+//!
+//! With a space, as in `crow, 3`, there is a warning, and if one such number is over 100 they all stay text.
 
 use super::column::SYNTAX;
 use crate::diagnostic::{Code, Diagnostic, excerpt};

@@ -1,4 +1,7 @@
 //! What is written around a table: headings, a lead-in, a caption and an id.
+//!
+//! In a sentence, a die that is asked for ("Roll d6") wins, and an amount ("1d4 damage") is passed over. A room
+//! number such as `K6.` is no die, nor is the `(d8)` of a weapon over a few bullets.
 
 use crate::printed::notation::die::{self, Die, Mention};
 use std::rc::Rc;

@@ -1,4 +1,8 @@
 //! Finding the columns that are rolled on, and their dice.
+//!
+//! Keys imply their die only if their column has a blank header, or one such as `Roll` or `Die`, or if their
+//! ranges fill a d20 or d100. A table whose only blank header is that one is data if its text says "look up" or
+//! "by level" and nothing of rolling, or if its results are rising numbers.
 
 use super::context::{Context, Picking};
 use super::fit::Run;

@@ -1,4 +1,7 @@
 //! The lists and rows that people write for their own rollers, at any depth.
+//!
+//! A list is rolled only by name if it is among many other values, beside a table's rows, or in a file where
+//! one value in eight is a switch, a path or a command.
 
 mod cells;
 mod fields;

@@ -1,4 +1,7 @@
 //! Lists that are each the fields of one thing, as in `Spark: [fire, 60 feet, 1d6]`. Together they are one table.
+//!
+//! They must be of one length. Unless the file has `headers`, there must be three or more, with a number or
+//! dice in the same place in each.
 
 use super::fields;
 use super::shape::{self, Shape};

@@ -1,4 +1,8 @@
 //! Telling Perchance's lists from any other indented text.
+//!
+//! A `.txt` is Perchance if it has something that only Perchance writes, such as `[name]` for one of its own
+//! lists, or if it is only one-word names in small letters, each with items indented under it that have no
+//! numbers or bullets.
 
 use super::outline::{Kind, Node, Outline, ROOT, classify, indent, is_name, is_name_letter, without_comment};
 use super::template::{self, Habits, Part};

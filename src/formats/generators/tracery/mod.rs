@@ -1,4 +1,7 @@
 //! Tracery's grammars.
+//!
+//! A `.json` is one if its texts have `#tags#` that name its own keys, or if it holds only texts and lists of
+//! them, with a list called `origin`.
 
 mod expansion;
 mod modifiers;

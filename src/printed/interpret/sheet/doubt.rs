@@ -1,4 +1,7 @@
 //! Whether anything shows that a first row of words is a header.
+//!
+//! It is one if it has words such as `Name`, `Monster` or the file's own name, or stands out from the rows, as
+//! by its capitals.
 
 use super::{SAMPLE, Shape, is_shaped_like, is_title, shape};
 use crate::diagnostic::{Code, Diagnostic, excerpt};
