@@ -138,7 +138,7 @@ test("moves are buttons, which ask their choices and keep their changes", async 
   await expect(page.locator("#stage")).toContainText("+100 for grit · supply 4 → 3");
   await expect(page.locator("#stage").getByLabel("grit", { exact: true })).toHaveValue("100");
   await move(page, "Camp").click();
-  await expect(page.getByRole("button", { name: "Light a fire" })).toBeFocused();
+  await expect(page.getByRole("button", { name: "Light a fire", exact: true })).toBeFocused();
   const day = /day \d+/.exec(await page.locator(".result").innerText())?.[0] ?? "?";
   await expect(page.locator("#log li")).toHaveCount(1);
   await page.keyboard.press("Enter");

@@ -1,7 +1,7 @@
 // What is in hand: a table with its odds, a game or a page.
 
 import type { Engine } from "../engine/client";
-import type { Item, Script, Table } from "../engine/protocol";
+import type { Item, Move, Script, Table } from "../engine/protocol";
 import { byId } from "../ui/dom";
 import { gameView } from "../ui/game";
 import type { Shelf } from "./files/shelf";
@@ -16,6 +16,9 @@ function itemOf(choice: Choice): Item | null {
 }
 
 export class Stage {
+  /** Those of the solo games among the files. */
+  moves: Move[] = [];
+  onMoves = (): void => {};
   onChosen = (): void => {};
   /** Hears that the files have been read again. */
   onTables = (): void => {};

@@ -16,7 +16,7 @@ function isHalfTyped({ code, isError }: BookProblem): boolean {
   return code.startsWith("unclosed") || (isError && ["syntax", "unfinished", "broken-cell"].includes(code));
 }
 
-export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbench): void {
+export function setUpBook({ engine, helper, shelf, stage, bench: { editor } }: Workbench): void {
   const panel = new Panel(editor, engine);
   const tab = button("Book", () => showPane("book"));
   const toggle = button("", () => {
@@ -30,7 +30,9 @@ export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbenc
   let chosen: boolean | null = null;
   let [shown, pause, asked] = [editor.path, 0, 0];
   // Someone who opens the example has come to play it, and the map would give it away.
-  const isWanted = (): boolean => chosen ?? shelf.get(book ?? "")?.origin !== "example";
+  // A small solo game may read as a book too, and the map would take the place of its trackers.
+  const isWanted = (): boolean =>
+    chosen ?? (shelf.get(book ?? "")?.origin !== "example" && stage.moves.every(({ file }) => file !== book));
 
   function arrange(): void {
     const isBook = book !== null;
@@ -79,6 +81,7 @@ export function setUpBook({ engine, helper, shelf, bench: { editor } }: Workbenc
     return [byId<HTMLInputElement>("follow").checked, ...[...paths].map((path) => shelf.get(path)?.stamp)].join();
   }
 
+  stage.onMoves = arrange;
   editor.onCursor = (): void => panel.followCursor();
   editor.onChange = (isTyping: boolean): void => {
     const isElsewhere = shown !== editor.path;

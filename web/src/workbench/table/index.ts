@@ -36,7 +36,6 @@ function setUpJournal(campaign: Campaign): void {
 }
 
 export function setUpTable({ engine, shelf, stage, bench }: Workbench, campaign: Campaign, pins: Pins): void {
-  let moves: Move[] = [];
   // An example's game would only be in the way of someone who has not picked it up.
   const isInPlay = ({ file }: { file: string }): boolean =>
     shelf.get(file)?.origin !== "example" || (stage.chosen !== null && fileOf(stage.chosen) === file);
@@ -64,7 +63,7 @@ export function setUpTable({ engine, shelf, stage, bench }: Workbench, campaign:
   function draw(): void {
     const groups = new Map([
       ["Pinned", pins.items.flatMap(pinButton)],
-      ["Moves", moves.filter(isInPlay).slice(0, MOST_MOVES).map(moveButton)],
+      ["Moves", stage.moves.filter(isInPlay).slice(0, MOST_MOVES).map(moveButton)],
     ]);
     const rows = [...groups].flatMap(([name, buttons]) =>
       buttons.length === 0
@@ -79,7 +78,7 @@ export function setUpTable({ engine, shelf, stage, bench }: Workbench, campaign:
           ],
     );
     // Drawing the same again would take the keyboard off the button that was pressed.
-    const now = JSON.stringify([rows.map((row) => row.textContent), moves, pins.items]);
+    const now = JSON.stringify([rows.map((row) => row.textContent), stage.moves, pins.items]);
     if (now !== drawn) byId("quick").replaceChildren(...rows);
     drawn = now;
     showTrackers(campaign.trackers.filter(isInPlay), campaign, play);
@@ -87,7 +86,8 @@ export function setUpTable({ engine, shelf, stage, bench }: Workbench, campaign:
 
   stage.onTables = (): Promise<void> =>
     reporting(async () => {
-      [moves] = await Promise.all([engine.ask("moves", {}), pins.catchUp()]);
+      [stage.moves] = await Promise.all([engine.ask("moves", {}), pins.catchUp()]);
+      stage.onMoves();
       await campaign.turn({ do: "nothing" });
     });
   stage.onChosen = pins.onChanged = campaign.onTurn = draw;
