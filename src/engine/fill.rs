@@ -40,6 +40,17 @@ impl Engine {
         })
     }
 
+    /// [`Engine::prepare_page`] for a page of a loaded folder. It stays one of many, whose faults stop no other file.
+    pub fn prepare_loaded_page(&mut self, path: impl AsRef<Path>) -> Result<Expression, Error> {
+        let unit = self.workspace.loaded_file(path.as_ref()).and_then(|file| self.workspace.unit_of(file));
+        let unnamed = unit.filter(|&unit| !self.workspace.is_named(unit));
+        let page = self.prepare_page(path)?;
+        self.transaction(|engine| {
+            unnamed.into_iter().for_each(|unit| engine.workspace.make_lenient(unit));
+            Ok(page)
+        })
+    }
+
     /// The names of a page's properties. Defining one in an entry sets it.
     pub fn properties(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         let id = match self.workspace.loaded_file(path.as_ref()).and_then(|file| self.workspace.unit_of(file))

@@ -200,6 +200,13 @@ impl Workspace {
         Ok(())
     }
 
+    /// As though it had only been found in a folder.
+    pub fn make_lenient(&mut self, unit: UnitId) {
+        if let Some(id) = self.unit(unit).file {
+            self.set_state(id, FileState { strictness: Strictness::Lenient, ..self.file(id).state });
+        }
+    }
+
     /// Takes text as though it were the file called `name`, in place of any earlier text of that name.
     pub fn open_text(&mut self, name: &str, text: &str) -> Result<FileId, Diagnostic> {
         let id = self.file_id(Key::Given(name.to_owned()), name.into());

@@ -107,3 +107,20 @@ fn a_page_is_logged_as_it_reads() {
     let after = table.turn(json!({ "do": "roll", "subject": subject("hour") }));
     assert_eq!(after["result"]["lines"], plain("3"));
 }
+
+#[test]
+fn a_slip_in_a_page_that_has_been_rolled_stops_only_that_page() {
+    let text = |code: &str| format!("It is {{f()}}.\n\n```tablescript\nf() :> {code}\n```\n");
+    let mut table = Table::with(&[("hall.md", &text("1")), ("sky.tbl", "sky() :> \"fog\"")]);
+    let page = json!({ "entry": "hall.md", "identity": "page:hall.md", "arguments": [] });
+    assert_eq!(
+        table.turn(json!({ "do": "roll", "subject": page }))["result"]["page"]["markdown"],
+        "It is 1.\n"
+    );
+    table.session.put("hall.md", Some(text("(1 +").into_bytes()));
+    table.session.put("sky.tbl", Some(b"sky() :> \"rain\"".to_vec()));
+    table.session.load(false);
+    assert_eq!(words(&table.turn(json!({ "do": "roll", "subject": subject("sky") }))), "rain");
+    let refusal = table.session.refusal(json!({ "op": "roll", "subject": page, "seed": "1" }));
+    assert!(refusal.contains("never closed"), "{refusal}");
+}
