@@ -68,6 +68,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Roll dice, tables or any other expression
     #[command(after_help = roll::EXAMPLES)]

@@ -47,3 +47,12 @@ fn an_argument_needs_no_quotes() {
         "{mistyped:?}"
     );
 }
+
+#[test]
+fn an_options_value_is_no_file_or_command_wherever_it_stands() {
+    let expected = run("roll --seed=@roll -n2 d1000").output();
+    for arguments in ["roll --seed @roll -n 2 d1000", "-s @roll -n 2 roll d1000", "-n 2 roll d1000 -s @roll"]
+    {
+        run(arguments).prints(&expected);
+    }
+}

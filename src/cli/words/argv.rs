@@ -3,7 +3,7 @@
 use super::argfile::ArgumentFiles;
 use crate::cli::failure::{Failure, Outcome, did_you_mean, shell_word};
 use crate::cli::terminal::{Console, When};
-use clap::{Command, ValueEnum};
+use clap::{Arg, Command, ValueEnum};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use tablescript::present::excerpt;
@@ -15,6 +15,7 @@ pub fn arrange(grammar: &Command, mut words: Vec<OsString>, console: &Console) -
     console.set_encoding(encoding(&words).unwrap_or_default());
     let mut argument_files = ArgumentFiles::default();
     let mut command: Option<OsString> = None;
+    let mut options: Option<Vec<Arg>> = None;
     let mut index: usize = 0;
     while let Some(word) = words.get(index).filter(|&word| word != "--") {
         let text = word.to_string_lossy();
@@ -28,7 +29,8 @@ pub fn arrange(grammar: &Command, mut words: Vec<OsString>, console: &Console) -
             let joined: OsString = format!("--color={when}").into();
             words.splice(index..index + 2, [joined]);
         } else if text.starts_with('-') {
-            index += if takes_next_word(grammar, &text) { 2 } else { 1 };
+            let options = options.get_or_insert_with(|| options_with_values(grammar, command.as_deref()));
+            index += if takes_next_word(options, &text) { 2 } else { 1 };
         } else if let Some(path) = text.strip_prefix('@') {
             let inside: Vec<OsString> = argument_files.read(path, console)?;
             words.splice(index..=index, inside);
@@ -72,12 +74,20 @@ pub fn color(words: &[OsString]) -> When {
     words.iter().take_while(|&word| word != "--").filter_map(value).last().unwrap_or_default()
 }
 
-/// Whether this is an option whose value is the word after it.
-fn takes_next_word(grammar: &Command, word: &str) -> bool {
-    let options = grammar.get_subcommands().chain([grammar]).flat_map(Command::get_arguments);
-    let with_values: Vec<&clap::Arg> = options
+/// Those of the command or, until it is known, of every command. Each is made only when needed, for a quick start.
+fn options_with_values(grammar: &Command, command: Option<&OsStr>) -> Vec<Arg> {
+    let wanted = grammar.get_subcommands().filter(|each| command.is_none_or(|name| name == each.get_name()));
+    let mut commands: Vec<Command> = wanted.cloned().collect();
+    commands.iter_mut().for_each(Command::build);
+    let options = commands.iter().chain([grammar]).flat_map(Command::get_arguments);
+    options
         .filter(|option| option.get_action().takes_values() && !option.is_require_equals_set())
-        .collect();
+        .cloned()
+        .collect()
+}
+
+/// Whether this is an option whose value is the word after it.
+fn takes_next_word(with_values: &[Arg], word: &str) -> bool {
     if let Some(long) = word.strip_prefix("--") {
         return with_values.iter().any(|option| option.get_long() == Some(long));
     }
