@@ -62,6 +62,11 @@ pub fn all() -> Vec<Workload> {
         on(Vec::new, "odds of `100d20h50`", &["odds", "--exact", "100d20h50"]).beside_icepool("keep"),
         on(Vec::new, "odds of `250d6`", &["odds", "--exact", "250d6"]).beside_icepool("sum"),
         on(Vec::new, "odds of `1000d6`", &["odds", "--exact", "1000d6"]),
+        on(
+            scripts,
+            "odds of a duel in code, with 900 states",
+            &["odds", "--exact", "functions.tbl", "duel({hp: 60, skill: 9}, {hp: 60, skill: 8})"],
+        ),
         on(|| notes(1_000).collect(), "loading 1,000 notes", &["roll", "-f", ".", "weather-7"]),
         on(|| notes(10_000).collect(), "loading 10,000 notes", &["roll", "-f", ".", "weather-7"]),
         on(

@@ -1,7 +1,5 @@
 //! The plural of one noun in lower case.
 
-use super::listed;
-
 const UNCHANGED: &str = "aircraft ammo ammunition barracks bison bourgeois carp cattle chainmail chaos chassis clergy \
     clothing cod corps cp debris dice drow duergar elk ep equipment fey footwear furniture gear gentry githyanki \
     githzerai gold gp grouse haddock halibut hp information jewellery jewelry kenku kin kitsune livestock loot \
@@ -43,6 +41,11 @@ const SOFT_ARCH: &str = "arch larch march countermarch outmarch parch starch sea
 const TAKES_OES: &str = "buffalo cargo desperado domino echo embargo grotto mango mosquito motto potato tomato \
     tornado torpedo veto volcano";
 
+/// A search of the whole list rules out most nouns far sooner than going through its words.
+fn listed(list: &str, noun: &str) -> bool {
+    list.contains(noun) && super::listed(list, noun)
+}
+
 fn ends_with_any(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|ending| word.ends_with(ending))
 }
@@ -58,7 +61,9 @@ pub fn irregular_nouns() -> String {
 }
 
 fn irregular(noun: &str) -> Option<String> {
-    if let Some((_, many)) = pairs(IRREGULAR).find(|&(one, many)| noun == one || noun == many) {
+    if IRREGULAR.contains(noun)
+        && let Some((_, many)) = pairs(IRREGULAR).find(|&(one, many)| noun == one || noun == many)
+    {
         return Some(many.to_owned());
     }
     if listed(UNCHANGED, noun) || ends_with_any(UNCHANGED_ENDINGS, noun) {

@@ -7,6 +7,7 @@ use crate::source::slug;
 use crate::stack;
 use rpds::HashTrieMap;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -38,6 +39,11 @@ impl Drop for Record {
 /// The form in which a key matches loosely. `+1` and `-1` differ, and marks alone match nothing.
 fn loose(key: &str) -> Option<String> {
     Some(slug(key)).filter(|slug| !slug.is_empty() && !key.starts_with(['+', '-']))
+}
+
+/// Most keys are one plain word, whose slug need not be made.
+fn is_word(key: &str) -> bool {
+    !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 impl Wide {
@@ -77,6 +83,7 @@ impl Record {
         self.wide.get().map_or(self.keys.len(), |wide| wide.fields.values.len())
     }
 
+    #[inline]
     fn field(&self, index: usize) -> (&str, &Value) {
         match self.wide.get().filter(|_| self.keys.is_empty()).map(|wide| &wide.fields) {
             Some(fields) => (fields.keys.members[index].as_str().unwrap_or_default(), &fields.values[index]),
@@ -138,9 +145,13 @@ impl Record {
 
     fn loosely(&self, key: &str) -> Result<Option<usize>, Diagnostic> {
         let Some(wanted) = loose(key) else { return Ok(None) };
-        let matches: Vec<&Name> = match self.indexed() {
+        let is_wanted = |known: &&Name| match is_word(known) {
+            true => known.eq_ignore_ascii_case(&wanted),
+            false => loose(known).as_ref() == Some(&wanted),
+        };
+        let matches: SmallVec<[&Name; 2]> = match self.indexed() {
             Some(wide) => wide.loose.get(&wanted).into_iter().flatten().collect(),
-            None => self.keys.iter().filter(|known| loose(known).as_ref() == Some(&wanted)).collect(),
+            None => self.keys.iter().filter(is_wanted).collect(),
         };
         if matches.len() > 1 {
             return Err(Diagnostic::error(format!(
@@ -201,13 +212,12 @@ impl Record {
 
     /// This record with `other`'s fields winning. Unless `may_add`, a new key is an error.
     pub fn merge(&self, other: &Record, may_add: bool) -> Result<Value, Diagnostic> {
-        let exact: FxHashMap<&str, usize> = self.keys().zip(0..).collect();
         let (mut values, mut replaced) =
             (self.values().cloned().collect::<Vec<Value>>(), vec![false; self.len()]);
         let mut inexact: Vec<(&str, &Value)> = Vec::new();
         for (key, value) in other.fields() {
-            match exact.get(key) {
-                Some(&index) => (values[index], replaced[index]) = (value.clone(), true),
+            match self.exactly(key) {
+                Some(index) => (values[index], replaced[index]) = (value.clone(), true),
                 None => inexact.push((key, value)),
             }
         }

@@ -255,12 +255,10 @@ impl Machine<'_> {
                 return Err(strayed());
             }
             let (numerator, denominator) = level.chance(level.position);
-            let cost = STEPS_PER_PATH
-                + denominator.bit_len() as u64 / 64
-                + ended.as_ref().err().map_or(0, |tally| tally.cost());
+            let mut cost = STEPS_PER_PATH + denominator.bit_len() as u64 / 64;
             match ended {
                 Ok(ending) => counter.add(ending, numerator, denominator),
-                Err(tally) => counter.add_all(&tally, &numerator, &denominator),
+                Err(tally) => cost += counter.add_path(tally, numerator, denominator),
             }
             let is_finished = !level.advance();
             self.spend(if is_finished { cost + counter.cost() } else { cost })?;

@@ -179,7 +179,8 @@ impl Machine<'_> {
         }
         let explorer = self.explorer();
         let call = explorer.calls.get_index_of(key.bytes.as_slice());
-        let call = call.unwrap_or_else(|| explorer.calls.insert_full(key.bytes.into(), Call::default()).0);
+        let call =
+            call.unwrap_or_else(|| explorer.calls.insert_full(key.bytes[..].into(), Call::default()).0);
         key.unrolled.extend(explorer.world.unrolled.iter().cloned());
         Ok(Some((call, key.unrolled)))
     }

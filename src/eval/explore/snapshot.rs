@@ -26,7 +26,7 @@ pub struct Snapshot {
 /// Lets a derived `Hash` write a value's whole structure.
 impl Hasher for Snapshot {
     fn write(&mut self, bytes: &[u8]) {
-        self.bytes.extend(bytes);
+        self.bytes.extend_from_slice(bytes);
     }
 
     fn finish(&self) -> u64 {
@@ -36,12 +36,12 @@ impl Hasher for Snapshot {
 
 impl Snapshot {
     pub fn new(forms_matter: bool) -> Snapshot {
-        Snapshot { bytes: Vec::with_capacity(64), forms_matter, ..Snapshot::default() }
+        Snapshot { bytes: Vec::with_capacity(512), forms_matter, ..Snapshot::default() }
     }
 
     pub fn mark(&mut self, tag: u8, number: usize) {
         self.bytes.push(tag);
-        self.bytes.extend((number as u32).to_le_bytes());
+        self.bytes.extend_from_slice(&(number as u32).to_le_bytes());
     }
 
     pub fn add(&mut self, value: &Value) -> Option<()> {

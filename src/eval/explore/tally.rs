@@ -5,7 +5,8 @@ use crate::value::Value;
 use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 /// The number of `Ending::Unlisted`.
@@ -77,6 +78,8 @@ type Weights = IndexMap<usize, UBig, FxBuildHasher>;
 #[derive(Default)]
 pub struct Counter {
     by_denominator: IndexMap<UBig, Weights, FxBuildHasher>,
+    /// By a tally's address and a denominator: the tally, and the numerators of the paths after the first that ended as it does.
+    repeats: FxHashMap<(usize, UBig), (Rc<Tally>, UBig)>,
 }
 
 impl Counter {
@@ -91,16 +94,37 @@ impl Counter {
         }
     }
 
+    /// `add_all`, and its cost in steps. Many rolls lead to one next turn, so their chances are summed before its outcomes are gone through.
+    pub fn add_path(&mut self, tally: Rc<Tally>, numerator: UBig, denominator: UBig) -> u64 {
+        if tally.weights.len() > 1 {
+            match self.repeats.entry((Rc::as_ptr(&tally).addr(), denominator.clone())) {
+                Entry::Occupied(known) => {
+                    known.into_mut().1 += numerator;
+                    return 3;
+                }
+                Entry::Vacant(new) => drop(new.insert((tally.clone(), UBig::ZERO))),
+            }
+        }
+        self.add_all(&tally, &numerator, &denominator);
+        tally.cost()
+    }
+
     /// What `finish` costs, in steps.
     pub fn cost(&self) -> u64 {
         let costs = self.by_denominator.iter().map(|(denominator, weights)| {
             (weights.len() as u64 + 8) * (2 + denominator.bit_len() as u64 / 128)
         });
-        costs.sum()
+        let repeated = self.repeats.values().filter(|(_, numerator)| !numerator.is_zero());
+        costs.chain(repeated.map(|(tally, _)| tally.cost())).sum()
     }
 
     /// The tally in lowest terms, given that the ending `without` does not happen. Its total is zero if nothing else can.
-    pub fn finish(self, without: Option<usize>) -> Tally {
+    pub fn finish(mut self, without: Option<usize>) -> Tally {
+        for ((_, denominator), (tally, numerator)) in std::mem::take(&mut self.repeats) {
+            if !numerator.is_zero() {
+                self.add_all(&tally, &numerator, &denominator);
+            }
+        }
         let common = self
             .by_denominator
             .keys()

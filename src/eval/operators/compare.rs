@@ -312,17 +312,18 @@ fn unordered(left: &Value, right: &Value) -> Diagnostic {
     }))
 }
 
+#[inline]
 pub fn write_bytes(tag: u8, bytes: &[u8], out: &mut Vec<u8>) {
-    out.push(tag);
-    out.extend((bytes.len() as u32).to_le_bytes());
-    out.extend(bytes);
+    let [a, b, c, d] = (bytes.len() as u32).to_le_bytes();
+    out.extend_from_slice(&[tag, a, b, c, d]);
+    out.extend_from_slice(bytes);
 }
 
 pub fn write_number(number: &Number, out: &mut Vec<u8>) {
     match number {
         Number::Small(small) => {
             out.push(b'#');
-            out.extend(small.to_le_bytes());
+            out.extend_from_slice(&small.to_le_bytes());
         }
         Number::Big(big) => {
             write_bytes(b'/', format!("{:x}/{:x}", big.numerator(), big.denominator()).as_bytes(), out)
