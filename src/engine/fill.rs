@@ -26,6 +26,9 @@ impl Engine {
             let error = Diagnostic::error(format!("`{}` is not a Markdown page", path.display()));
             return Err(self.error(error.hint("only a file whose name ends in `.md` can be filled")));
         }
+        // A page that was found in a folder stays one of many, whose faults stop no other file.
+        let loaded = self.workspace.loaded_file(path).and_then(|file| self.workspace.unit_of(file));
+        let is_one_of_many = loaded.is_some_and(|unit| !self.workspace.is_named(unit));
         self.transaction(|engine| {
             let id = engine.workspace.open_unit(path).map_err(|error| engine.error(error))?;
             engine.workspace.start_filling(id);
@@ -36,18 +39,11 @@ impl Engine {
                 .into_iter()
                 .filter(Diagnostic::is_error)
                 .for_each(|error| engine.workspace.report(Scope::Unit(id), error));
-            engine.settle().map(|()| engine.expression_of(code, format!("fill {}", path.display()).into()))
-        })
-    }
-
-    /// [`Engine::prepare_page`] for a page of a loaded folder. It stays one of many, whose faults stop no other file.
-    pub fn prepare_loaded_page(&mut self, path: impl AsRef<Path>) -> Result<Expression, Error> {
-        let unit = self.workspace.loaded_file(path.as_ref()).and_then(|file| self.workspace.unit_of(file));
-        let unnamed = unit.filter(|&unit| !self.workspace.is_named(unit));
-        let page = self.prepare_page(path)?;
-        self.transaction(|engine| {
-            unnamed.into_iter().for_each(|unit| engine.workspace.make_lenient(unit));
-            Ok(page)
+            engine.settle()?;
+            if is_one_of_many {
+                engine.workspace.make_lenient(id);
+            }
+            Ok(engine.expression_of(code, format!("fill {}", path.display()).into()))
         })
     }
 

@@ -64,7 +64,7 @@ impl Session {
 
     fn prepare_own(&mut self, subject: &Subject) -> Result<Option<Expression>, Refusal> {
         if let Some(path) = page_of(subject) {
-            return Ok(Some(self.engine.prepare_loaded_page(path)?));
+            return Ok(Some(self.engine.prepare_page(path)?));
         }
         if let Some(path) = page_of_move(subject) {
             let gone =
