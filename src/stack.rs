@@ -60,18 +60,16 @@ thread_local! {
 #[inline]
 pub fn drop_nested<T: 'static>(contents: T) {
     const DEEPEST: u32 = 24;
-    DROP_DEPTH.with(|counter| {
-        let depth = counter.get();
-        if depth >= DEEPEST {
-            return put_off(Box::new(contents));
-        }
-        counter.set(depth + 1);
-        drop(contents);
-        if depth == 0 && ANY_PUT_OFF.get() {
-            drop_put_off();
-        }
-        counter.set(depth);
-    })
+    let depth = DROP_DEPTH.get();
+    if depth >= DEEPEST {
+        return put_off(Box::new(contents));
+    }
+    DROP_DEPTH.set(depth + 1);
+    drop(contents);
+    if depth == 0 && ANY_PUT_OFF.get() {
+        drop_put_off();
+    }
+    DROP_DEPTH.set(depth);
 }
 
 #[cold]

@@ -13,7 +13,6 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Up to this length, copying is cheaper than sharing.
 const SHORT: usize = 128;
 const STRIDE: usize = 16;
-const INLINE: usize = 56;
 /// In a reading, these stand round what is bold. Unicode assigns them to nothing.
 pub const BOLD_MARKS: [char; 2] = ['\u{fdd3}', '\u{fdd4}'];
 
@@ -21,6 +20,9 @@ pub const BOLD_MARKS: [char; 2] = ['\u{fdd3}', '\u{fdd4}'];
 pub const UNSEEN_MARKS: [char; 2] = ['\u{fdd5}', '\u{fdd6}'];
 /// In a reading, this stands before a line break that is one in Markdown too.
 pub const LINE_MARK: &str = "\u{fdd7}";
+
+pub const SHORT_TEXT_BYTES: usize = 56;
+pub type ShortText = ArrayString<SHORT_TEXT_BYTES>;
 
 pub fn unseen(markdown: &str) -> String {
     format!("{}{markdown}{}", UNSEEN_MARKS[0], UNSEEN_MARKS[1])
@@ -72,7 +74,7 @@ struct Index {
 #[repr(u8)]
 enum Form {
     /// Most results are this short, and so take one allocation rather than two.
-    Inline(ArrayString<INLINE>),
+    Inline(ShortText),
     Flat(Box<str>),
     /// A flat or joined text, from this byte on.
     Suffix(Rc<Text>, usize),
@@ -148,21 +150,18 @@ impl Text {
         if let Form::Fielded(both) = &self.form { Some(&both.1) } else { None }
     }
 
-    /// `new`, in the allocation of the last short text that `spare` was given, if nothing holds that any more.
+    /// Makes `spare` a blank to write on, in its own allocation if nothing else holds that.
     #[inline(always)]
-    pub fn recycled(text: &str, spare: &mut Rc<Text>) -> Rc<Text> {
-        if text.len() > INLINE {
-            return Text::new(text);
+    pub fn recycle(spare: &mut Rc<Text>) -> &mut ShortText {
+        if Rc::strong_count(spare) > 1 {
+            *spare = Text::of(Form::Inline(ShortText::new()));
         }
-        match Rc::get_mut(spare) {
-            Some(Text { form: Form::Inline(inline), bytewise, .. }) => {
-                inline.clear();
-                inline.push_str(text);
-                bytewise.set(None);
-            }
-            _ => *spare = Text::new(text),
-        }
-        spare.clone()
+        let Some(Text { form: Form::Inline(inline), bytewise, .. }) = Rc::get_mut(spare) else {
+            unreachable!("a spare text is short, and has no weak references")
+        };
+        inline.clear();
+        bytewise.set(None);
+        inline
     }
 
     #[inline]

@@ -52,40 +52,44 @@ impl Within {
 #[derive(Debug)]
 pub struct SimpleWeights {
     /// The running sums of the constant ones. Places past the last row hold their total.
-    sums: [i32; SimpleWeights::MOST],
-    /// For each of the rest, its name's slot, what is added to that, and all bits set from its row on.
-    varying: Vec<(usize, i64, [i32; SimpleWeights::MOST])>,
+    sums: [i16; SimpleWeights::MOST],
+    /// For each of the rest, its name's slot, what is added to that, and the running count of the rows that have it.
+    varying: Vec<(usize, i64, [i16; SimpleWeights::MOST])>,
 }
 
 impl SimpleWeights {
     const MOST: usize = 8;
     /// So that no sum overflows.
-    const LIMIT: i64 = 1 << 27;
+    const LIMIT: i64 = 1 << 12;
 
     pub fn of(weights: &[Operand]) -> Option<Box<SimpleWeights>> {
         let mut simple = SimpleWeights { sums: [0; Self::MOST], varying: Vec::new() };
         for (row, weight) in Some(weights).filter(|weights| weights.len() <= Self::MOST)?.iter().enumerate() {
-            let from_here = std::array::from_fn(|place| -i32::from(place >= row));
-            match weight.node {
+            let (slot, by) = match weight.node {
                 Node::Int(small @ 0..Self::LIMIT) => {
-                    simple.sums[row..].iter_mut().for_each(|sum| *sum += small as i32)
+                    simple.sums[row..].iter_mut().for_each(|sum| *sum += small as i16);
+                    continue;
                 }
-                Node::Local(slot) => simple.varying.push((slot, 0, from_here)),
-                Node::Offset { slot, by, .. } => simple.varying.push((slot, by, from_here)),
+                Node::Local(slot) => (slot, 0),
+                Node::Offset { slot, by, .. } => (slot, by),
                 _ => return None,
+            };
+            if simple.varying.last().is_none_or(|last| (last.0, last.1) != (slot, by)) {
+                simple.varying.push((slot, by, [0; Self::MOST]));
             }
+            simple.varying.last_mut()?.2[row..].iter_mut().for_each(|count| *count += 1);
         }
         Some(Box::new(simple))
     }
 
     /// The running sums, if each name holds a machine integer that gives a small weight.
     #[inline(always)]
-    pub fn sums(&self, local: impl Fn(usize) -> Option<i64>) -> Option<[i32; SimpleWeights::MOST]> {
+    pub fn sums(&self, local: impl Fn(usize) -> Option<i64>) -> Option<[i16; SimpleWeights::MOST]> {
         let mut sums = self.sums;
-        for (slot, by, from_here) in &self.varying {
+        for (slot, by, counts) in &self.varying {
             let weight @ 0..Self::LIMIT = local(*slot)?.checked_add(*by)? else { return None };
             for place in 0..Self::MOST {
-                sums[place] += weight as i32 & from_here[place];
+                sums[place] += weight as i16 * counts[place];
             }
         }
         Some(sums)

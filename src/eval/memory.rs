@@ -174,6 +174,9 @@ impl Memory {
 
     /// Forgets each global that chance had a part in, as though the files were loaded afresh.
     pub fn roll_afresh(&mut self, keeps: impl Fn(GlobalId) -> bool) {
+        if self.volatile.is_empty() {
+            return;
+        }
         for id in self.volatile.extract_if(.., |id| !keeps(*id)) {
             self.globals[id.0] = Slot::Waiting;
         }

@@ -9,27 +9,49 @@ use crate::value::{Closure, Options, Record, Value};
 use std::rc::Rc;
 
 impl Machine<'_> {
-    /// `eval`, with the commonest nodes dealt with in place.
+    /// `eval`, with the commonest nodes dealt with in place. A fourth arm would make it a jump table, which is slower.
     #[inline(always)]
     pub(super) fn value(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
         match node {
             Node::Int(small) => Ok(Value::Int(*small)),
-            Node::Local(slot) => Ok(match &self.stack[frame.base + slot] {
-                Value::Int(small) => Value::Int(*small),
-                Value::Text(text) => Value::Text(text.clone()),
-                other => other.clone(),
-            }),
-            Node::Text(text) => Ok(Value::Text(text.clone())),
+            Node::Local(slot) => Ok(self.local(*slot, frame)),
             Node::Offset { slot, by, whole } => {
                 match self.local_int(*slot, frame).and_then(|small| small.checked_add(*by)) {
                     Some(sum) => Ok(Value::Int(sum)),
                     None => self.eval(whole, frame),
                 }
             }
+            _ => self.other_value(node, frame),
+        }
+    }
+
+    /// The next commonest nodes, which need none of the registers that `eval` saves.
+    #[inline(never)]
+    fn other_value(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        match node {
+            Node::Text(text) => Ok(Value::Text(text.clone())),
             Node::Arithmetic(operator, pair) => self.arithmetic(*operator, pair, frame),
             Node::Call(call) => self.call_node(call, frame),
-            Node::Dice(dice) => self.dice(dice, frame),
             _ => self.eval(node, frame),
+        }
+    }
+
+    /// `value`, where a call is likely.
+    #[inline(always)]
+    pub(super) fn call_or_value(&mut self, node: &Node, frame: &Frame<'_>) -> Outcome<Value> {
+        match node {
+            Node::Call(call) => self.call_node(call, frame),
+            _ if let Some(small) = self.ready_int(node, frame) => Ok(Value::Int(small)),
+            _ => self.other_value(node, frame),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn local(&self, slot: usize, frame: &Frame<'_>) -> Value {
+        match &self.stack[frame.base + slot] {
+            Value::Int(small) => Value::Int(*small),
+            Value::Text(text) => Value::Text(text.clone()),
+            other => other.clone(),
         }
     }
 
@@ -147,7 +169,11 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn first_true<'n>(&mut self, conditions: &'n Conditions, frame: &Frame<'_>) -> Outcome<&'n Node> {
+    pub(super) fn first_true<'n>(
+        &mut self,
+        conditions: &'n Conditions,
+        frame: &Frame<'_>,
+    ) -> Outcome<&'n Node> {
         for (test, result) in &conditions.rows {
             if let Some(within) = test.shortcut
                 && let Some(small) = self.local_int(within.slot, frame)

@@ -1,11 +1,12 @@
 //! Values on their way to text: holes, `::>` and output.
 
+use super::operators::plain_int;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Node, Operand, Part};
 use crate::diagnostic::Diagnostic;
 use crate::number::Number;
 use crate::source::Span;
-use crate::text::{MAX_TEXT_BYTES, Text, check_length};
+use crate::text::{MAX_TEXT_BYTES, SHORT_TEXT_BYTES, ShortText, Text, check_length};
 use crate::value::{Cursor, Dictionary, SHOWN_STREAM_ITEMS, Value, Vector, check_items};
 use std::rc::Rc;
 
@@ -41,16 +42,30 @@ fn not_text(value: &Value) -> Diagnostic {
 }
 
 #[inline(always)]
-fn push_integer(out: &mut String, integer: i64) {
+fn push_integer(out: &mut ShortText, integer: i64) -> Option<()> {
     let digit = |digit: u8| -> char { char::from(b'0' | (digit & 15)) };
     // Most numbers in a game are this small, and two pushes cost less than one copy.
     match integer {
-        0..10 => out.push(digit(integer as u8)),
-        10..100 => {
-            out.push(digit(integer as u8 / 10));
-            out.push(digit(integer as u8 % 10));
+        0..10 => out.try_push(digit(integer as u8)).ok(),
+        10..100 if out.remaining_capacity() >= 2 => {
+            out.try_push(digit(integer as u8 / 10)).ok()?;
+            out.try_push(digit(integer as u8 % 10)).ok()
         }
-        _ => out.push_str(itoa::Buffer::new().format(integer)),
+        _ => out.try_push_str(itoa::Buffer::new().format(integer)).ok(),
+    }
+}
+
+/// Adds a part that needs nothing to be run, if there is room for the whole of it.
+#[inline(always)]
+fn push_ready_part(out: &mut ShortText, part: &Part, locals: &[Value]) -> Option<()> {
+    match part {
+        Part::Text(text) => out.try_push_str(text).ok(),
+        Part::Hole(Operand { node: Node::Local(slot), .. })
+            if let Some(Value::Text(text)) = locals.get(*slot) =>
+        {
+            out.try_push_str(text.short()?).ok()
+        }
+        Part::Hole(hole) => push_integer(out, plain_int(&hole.node, locals)?),
     }
 }
 
@@ -183,10 +198,33 @@ impl Machine<'_> {
         if self.keeps_readings && !self.is_trial() {
             return self.template_with_reading(parts, span, frame);
         }
+        let (out, locals) = (Text::recycle(&mut self.spare_text), &self.stack[frame.base..]);
+        let mut rest = parts;
+        while let [part, later @ ..] = rest {
+            if push_ready_part(out, part, locals).is_none() {
+                return self.finish_template(rest, span, frame);
+            }
+            rest = later;
+        }
+        let bytes = out.len();
+        self.spend_on_bytes(bytes).map(|()| Value::Text(self.spare_text.clone()))
+    }
+
+    /// Carries on from what the spare text holds.
+    #[inline(never)]
+    fn finish_template(&mut self, rest: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
         self.with_text(
-            |machine| machine.add_parts(parts, span, frame),
+            |machine| {
+                machine.unfinished_text.push_str(machine.spare_text.as_str());
+                machine.add_parts(rest, span, frame)
+            },
             |machine, start| {
-                Ok(Value::Text(Text::recycled(&machine.unfinished_text[start..], &mut machine.spare_text)))
+                let text = &machine.unfinished_text[start..];
+                if text.len() > SHORT_TEXT_BYTES {
+                    return Ok(Value::text(text));
+                }
+                Text::recycle(&mut machine.spare_text).push_str(text);
+                Ok(Value::Text(machine.spare_text.clone()))
             },
         )
     }
@@ -221,18 +259,8 @@ impl Machine<'_> {
         for part in parts {
             match part {
                 Part::Text(text) => self.unfinished_text.push_str(text),
-                // So short that the length can be checked once, at the end.
-                Part::Hole(Operand { node: Node::Local(slot), .. })
-                    if let Value::Text(text) = &self.stack[frame.base + slot]
-                        && let Some(short) = text.short() =>
-                {
-                    self.unfinished_text.push_str(short)
-                }
-                Part::Hole(hole) if let Some(small) = self.ready_int(&hole.node, frame) => {
-                    push_integer(&mut self.unfinished_text, small)
-                }
-                Part::Hole(hole) => match self.value(&hole.node, frame)?.into_int() {
-                    Ok(small) => push_integer(&mut self.unfinished_text, small),
+                Part::Hole(hole) => match self.call_or_value(&hole.node, frame)?.into_int() {
+                    Ok(small) => self.unfinished_text.push_str(itoa::Buffer::new().format(small)),
                     Err(other) => {
                         let text =
                             if let Value::Text(text) = other { Ok(text) } else { self.text_of(&other) };

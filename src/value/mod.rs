@@ -88,11 +88,15 @@ impl Value {
     #[inline(always)]
     pub fn release(self) {
         #[inline(never)]
-        fn drop_owner(_: Value) {}
+        fn drop_owner(value: Value) {
+            match value {
+                Value::Text(text) => drop(text),
+                Value::Dice(dice) => drop(dice),
+                other => drop(other),
+            }
+        }
         match self {
             Value::Nothing | Value::False | Value::True | Value::Int(_) => std::mem::forget(self),
-            Value::Text(text) => drop(text),
-            Value::Dice(dice) => drop(dice),
             _ => drop_owner(self),
         }
     }

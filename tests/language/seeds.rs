@@ -74,6 +74,25 @@ fn tables() {
 }
 
 #[test]
+fn weights_of_any_size_draw_as_they_do_when_traced() {
+    let table =
+        "table t(a, b) :> ( (a) : 1 (a) : 2 (4095) : 3 (a) : 4 (b + 1) : 5 (b + 1) : 6 (b - 1) : 7 (a) : 8 )";
+    for a in [-1, 0, 1, 4_095, 4_096, 70_000] {
+        for b in [0, 1, 4_094, 4_095] {
+            let entry = format!("{table}; times(60, {{ t({a}, {b}) }})");
+            let rolls = |tracing| {
+                let mut engine = World::default().engine();
+                engine.set_seed("1");
+                engine.set_tracing(tracing);
+                let expression = engine.prepare(&entry).unwrap().unwrap();
+                engine.batch(&expression).next().unwrap().unwrap().to_string()
+            };
+            assert_eq!(rolls(false), rolls(true), "{entry}");
+        }
+    }
+}
+
+#[test]
 fn the_librarys_draws() {
     assert_frozen(
         "1",

@@ -42,37 +42,49 @@ impl Machine<'_> {
         site: Span,
         base: usize,
     ) -> Outcome<Value> {
-        self.invoke_here(closure, options, site, base)
-    }
-
-    /// `invoke`, compiled into its caller.
-    #[inline(always)]
-    pub fn invoke_here(
-        &mut self,
-        closure: &Rc<Closure>,
-        options: &Options,
-        site: Span,
-        base: usize,
-    ) -> Outcome<Value> {
-        if self.stack_is_low() || self.depth >= MAX_DEPTH || self.tape.is_some() {
+        if self.needs_care() {
             return self.invoke_with_care(closure, options, site, base);
         }
-        self.run_to_end(closure, options, site, base)
+        self.run_to_end(closure, &site, base, |machine, frame| machine.run(frame, options, site, false))
     }
 
+    #[inline(always)]
+    fn needs_care(&self) -> bool {
+        self.stack_is_low() || self.depth >= MAX_DEPTH || self.tape.is_some()
+    }
+
+    /// Whether a call has all its arguments, and nothing to do but run.
+    #[inline(always)]
+    pub(super) fn is_plain(&self, call: &Call, callee: &Closure) -> bool {
+        callee.code.plain_arity.contains(&call.arguments.len())
+            && self.explorer.is_none()
+            && !self.needs_care()
+    }
+
+    /// `invoke`, for a call that `is_plain`.
+    #[inline(always)]
+    pub(super) fn invoke_plain(&mut self, closure: &Rc<Closure>, call: &Call, base: usize) -> Outcome<Value> {
+        self.run_to_end(closure, &call.span, base, |machine, frame| {
+            machine.step()?;
+            machine.add_slots(frame);
+            machine.run_body(frame, Options::NONE, &call.span)
+        })
+    }
+
+    /// The site is borrowed, so that it is read only if something fails.
     #[inline(always)]
     fn run_to_end(
         &mut self,
         closure: &Rc<Closure>,
-        options: &Options,
-        site: Span,
+        site: &Span,
         base: usize,
+        run: impl FnOnce(&mut Machine, &Frame<'_>) -> Outcome<Value>,
     ) -> Outcome<Value> {
         self.depth += 1;
-        let result = match self.run(&Frame { base, closure }, options, site, false) {
-            Err(stop) => Err(stop.through(&closure.code, site)),
+        let result = match run(self, &Frame { base, closure }) {
+            Err(stop) => Err(stop.through(&closure.code, *site)),
             Ok(value) if self.tail_call.is_none() => Ok(value),
-            Ok(_) => self.follow_tail_calls(closure, site, base),
+            Ok(_) => self.follow_tail_calls(closure, *site, base),
         };
         self.depth -= 1;
         self.pop_to(base);
@@ -95,7 +107,11 @@ impl Machine<'_> {
             }
             _ => self.within(
                 |tape| enter_call(tape, &closure.code, site),
-                |machine| machine.run_to_end(closure, options, site, base),
+                |machine| {
+                    machine.run_to_end(closure, &site, base, |machine, frame| {
+                        machine.run(frame, options, site, false)
+                    })
+                },
                 given,
             ),
         };
@@ -111,26 +127,44 @@ impl Machine<'_> {
         {
             return Ok(value);
         }
-        let Body::Node(body) = &frame.closure.code.body else { return self.run_leaf(frame, options, site) };
         self.begin(frame, options)?;
+        self.run_body(frame, options, &site)
+    }
+
+    #[inline(always)]
+    fn run_body(&mut self, frame: &Frame<'_>, options: &Options, site: &Span) -> Outcome<Value> {
+        let body = match &frame.closure.code.body {
+            Body::Node(body) => body,
+            Body::Table(table) => return self.roll_table(table, options, frame),
+            Body::Native(entry) => return self.call_native(entry, frame, *site),
+        };
+        // Only the commonest endings are compiled in here, since each makes every call keep more on the native stack.
+        let node = if let Node::Conditions(rows) = body { self.first_true(rows, frame)? } else { body };
+        match node {
+            Node::Arithmetic(operator, pair) => self.any_arithmetic(*operator, pair, frame),
+            Node::Local(slot) => Ok(self.local(*slot, frame)),
+            Node::Call(call) if !self.is_loop(call, frame) => self.hand_over(call, frame, *site, None),
+            _ => self.run_from(node, body, frame, *site),
+        }
+    }
+
+    /// Runs a function from `node` on, and again from the top of its `body` each time that it loops.
+    #[inline(never)]
+    fn run_from<'n>(
+        &mut self,
+        mut node: &'n Node,
+        body: &'n Node,
+        frame: &Frame<'_>,
+        site: Span,
+    ) -> Outcome<Value> {
         let mut tested_at: Option<Span> = None;
         loop {
-            match self.tail(body, frame, &mut tested_at)? {
+            match self.tail(node, frame, &mut tested_at)? {
                 Next::Done(value) => return tested(value, tested_at),
                 Next::Call(call) if self.is_loop(call, frame) => self.restart(call, frame)?,
                 Next::Call(call) => return self.hand_over(call, frame, site, tested_at),
             }
-        }
-    }
-
-    /// Runs a table or a native.
-    #[inline(always)]
-    fn run_leaf(&mut self, frame: &Frame<'_>, options: &Options, site: Span) -> Outcome<Value> {
-        self.begin(frame, options)?;
-        match &frame.closure.code.body {
-            Body::Table(table) => self.roll_table(table, options, frame),
-            Body::Native(entry) => self.call_native(entry, frame, site),
-            Body::Node(node) => self.eval(node, frame),
+            node = if let Node::Conditions(rows) = body { self.first_true(rows, frame)? } else { body };
         }
     }
 
@@ -142,10 +176,20 @@ impl Machine<'_> {
         if !code.plain_arity.contains(&(self.stack.len() - frame.base)) || !options.is_empty() {
             self.bind(options, frame)?;
         }
-        while self.stack.len() < frame.base + code.slots {
-            self.stack.push(Value::Nothing);
-        }
+        self.add_slots(frame);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn add_slots(&mut self, frame: &Frame<'_>) {
+        #[inline(never)]
+        fn lengthen(stack: &mut Vec<Value>, length: usize) {
+            stack.resize_with(length, Value::default);
+        }
+        let length = frame.base + frame.closure.code.slots;
+        if self.stack.len() < length {
+            lengthen(&mut self.stack, length);
+        }
     }
 
     #[inline(always)]
@@ -257,9 +301,9 @@ impl Machine<'_> {
         // Natives and tables make no tail calls of their own, so the caller need not be troubled with them.
         if !matches!(next.closure.code.body, Body::Node(_)) && self.explorer.is_none() && tested_at.is_none()
         {
-            let site = next.site.or(site);
+            let (site, frame) = (next.site.or(site), &Frame { base: frame.base, closure: &next.closure });
             let result =
-                self.run_leaf(&Frame { base: frame.base, closure: &next.closure }, &next.options, site);
+                self.begin(frame, &next.options).and_then(|()| self.run_body(frame, &next.options, &site));
             return result.map_err(|stop| stop.through(&next.closure.code, site));
         }
         self.tail_call = Some(TailCall { next, tested_at });

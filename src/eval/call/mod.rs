@@ -48,15 +48,14 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn call_node(&mut self, call: &Call, frame: &Frame<'_>) -> Outcome<Value> {
-        let Some(closure) = self.known_callee(call, frame).cloned() else {
-            return self.call_any(call, frame);
-        };
+        let plain = self.known_callee(call, frame).filter(|callee| self.is_plain(call, callee));
+        let Some(closure) = plain.cloned() else { return self.call_any(call, frame) };
         let base = self.stack.len();
         if let Err(stop) = self.push_all(&call.arguments, frame) {
             self.stack.truncate(base);
             return Err(stop);
         }
-        self.invoke_here(&closure, Options::NONE, call.span, base)
+        self.invoke_plain(&closure, call, base)
     }
 
     #[inline(never)]

@@ -18,15 +18,37 @@ use std::rc::Rc;
 
 #[inline(always)]
 fn small_arithmetic(operator: Arithmetic, left: i64, right: i64) -> Option<i64> {
-    // One branch is cheaper than a jump table, and most arithmetic adds.
-    if operator == Arithmetic::Add {
-        return left.checked_add(right);
-    }
+    // With so few arms there is no jump table, which would cost more than the sum.
     match operator {
+        Arithmetic::Add => left.checked_add(right),
         Arithmetic::Subtract => left.checked_sub(right),
         Arithmetic::Multiply => left.checked_mul(right),
-        Arithmetic::Divide if right > 0 && left % right == 0 => Some(left / right),
-        Arithmetic::Modulo if right > 0 => Some(left.rem_euclid(right)),
+        _ if right <= 0 => None,
+        Arithmetic::Divide if left % right == 0 => Some(left / right),
+        Arithmetic::Modulo => Some(left.rem_euclid(right)),
+        _ => None,
+    }
+}
+
+/// The node's value, if it is only arithmetic on constants and `locals`, and stays in machine integers.
+#[inline(always)]
+pub fn plain_int(node: &Node, locals: &[Value]) -> Option<i64> {
+    match node {
+        Node::Int(small) => Some(*small),
+        Node::Local(slot) if let Some(Value::Int(small)) = locals.get(*slot) => Some(*small),
+        _ => plain_arithmetic(node, locals),
+    }
+}
+
+#[inline(never)]
+fn plain_arithmetic(node: &Node, locals: &[Value]) -> Option<i64> {
+    match node {
+        Node::Offset { whole, .. } => plain_arithmetic(whole, locals),
+        Node::Arithmetic(operator, pair) => small_arithmetic(
+            *operator,
+            plain_int(&pair.left.node, locals)?,
+            plain_int(&pair.right.node, locals)?,
+        ),
         _ => None,
     }
 }
@@ -96,17 +118,22 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn any_arithmetic(&mut self, operator: Arithmetic, pair: &Pair, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(super) fn any_arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        pair: &Pair,
+        frame: &Frame<'_>,
+    ) -> Outcome<Value> {
         if self.combines_parts()
             && let Some(result) = self.arithmetic_in_parts(operator, pair, frame)?
         {
             return Ok(result);
         }
-        let left = match self.value(&pair.left.node, frame)?.into_int() {
+        let left = match self.call_or_value(&pair.left.node, frame)?.into_int() {
             Ok(left) => left,
             Err(left) => return self.mixed_arithmetic(operator, left, None, pair, frame),
         };
-        let right = match self.value(&pair.right.node, frame)?.into_int() {
+        let right = match self.call_or_value(&pair.right.node, frame)?.into_int() {
             Ok(right) if let Some(result) = small_arithmetic(operator, left, right) => {
                 return Ok(Value::Int(result));
             }

@@ -45,7 +45,7 @@ pub struct Total {
 }
 
 impl Machine<'_> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn roll_table(
         &mut self,
         table: &Table,
@@ -62,7 +62,7 @@ impl Machine<'_> {
         let row = self.plain_row(table, frame)?;
         match &table.rows[row].result {
             Node::Template(parts, span) => self.template(parts, *span, frame),
-            result => self.value(result, frame),
+            result => self.call_or_value(result, frame),
         }
     }
 

@@ -78,12 +78,13 @@ impl Machine<'_> {
     pub(super) fn quick_row(&mut self, weights: &SimpleWeights, frame: &Frame<'_>) -> Option<usize> {
         let sums = weights.sums(|slot| self.local_int(slot, frame))?;
         let [.., total @ (1..)] = sums else { return None };
-        let below = self.plain_generator(1)?.below(total as u64) as i32;
+        let below = self.plain_generator(1)?.below(total as u64) as i16;
+        // A search by halves, with no branch to guess wrong.
         let mut row = 0;
-        for sum in sums {
-            row += u32::from(sum <= below);
+        for half in [4, 2, 1] {
+            row += half * usize::from(sums[row + half - 1] <= below);
         }
-        Some(row as usize)
+        Some(row)
     }
 
     /// Evaluates the weights in order, and lends them to `then`.

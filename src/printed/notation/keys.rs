@@ -147,7 +147,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn take(&mut self, words: &[&str]) -> bool {
-        let longest = words.iter().filter(|word| self.rest.starts_with(*word)).map(|word| word.len()).max();
+        // Most differ in their first byte, which is far quicker to compare.
+        let starts =
+            |word: &&&str| word.bytes().next() == self.rest.bytes().next() && self.rest.starts_with(*word);
+        let longest = words.iter().filter(starts).map(|word| word.len()).max();
         longest.inspect(|&length| self.rest = &self.rest[length..]).is_some()
     }
 
