@@ -67,6 +67,7 @@ struct Cli {
     bom: bool,
 }
 
+// Each is made only when it is used. A doc comment on a struct of its options would then replace its line here.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

@@ -16,6 +16,17 @@ fn help_lists_every_command_and_each_has_examples() {
 }
 
 #[test]
+fn a_commands_help_opens_with_its_line_in_the_list() {
+    let help = run("--help").output();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(listed.len() > COMMANDS.len(), "{help}");
+    for (command, line) in listed.into_iter().filter(|(command, _)| *command != "help") {
+        assert_eq!(run(&format!("{command} --help")).output().lines().next(), Some(line.trim()));
+    }
+}
+
+#[test]
 fn the_version_is_the_crates() {
     for arguments in ["--version", "roll -V"] {
         assert_has(&run(arguments).output(), &[env!("CARGO_PKG_VERSION")]);

@@ -46,7 +46,7 @@ pub struct Arguments {
     engine: EngineOptions,
 }
 
-/// What to work out, and how to show it.
+// What to work out, and how to show it.
 #[derive(Args, Default)]
 pub struct Request {
     /// Give the chance of each row of the table, without working out its results

@@ -21,7 +21,7 @@ const ROLLS_BETWEEN_LOOKS: u64 = 256;
 /// Of the results of one batch.
 const MOST_LOGGED: u64 = 100;
 
-/// How to roll and show each expression. The REPL can change these as it goes.
+// How to roll and show each expression. The REPL can change these as it goes.
 #[derive(clap::Args)]
 pub struct Settings {
     /// Roll each expression this many times

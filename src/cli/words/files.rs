@@ -26,7 +26,7 @@ pub struct Operands {
     named: Vec<Named>,
 }
 
-/// The operands of a command that takes only files.
+// The operands of a command that takes only files.
 #[derive(Args)]
 pub struct Paths {
     /// Files, or folders to search for them
