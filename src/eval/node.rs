@@ -235,10 +235,11 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn closure(&self, code: &Rc<Function>, frame: &Frame<'_>) -> Rc<Closure> {
-        Rc::new(Closure {
-            code: code.clone(),
-            captures: code.captures.iter().map(|&place| self.read(place, frame)).collect(),
-        })
+        let mut captures: Vec<Value> = Vec::with_capacity(code.captures.len());
+        for &place in &code.captures {
+            captures.push(self.read(place, frame));
+        }
+        Rc::new(Closure { code: code.clone(), captures: captures.into() })
     }
 
     pub(super) fn values(&mut self, nodes: &[Node], frame: &Frame<'_>) -> Outcome<Vec<Value>> {

@@ -31,7 +31,7 @@ pub struct Vector {
     buffer: Option<Buffer>,
     start: usize,
     end: usize,
-    tree: Option<Box<Tree>>,
+    tree: Option<Tree>,
 }
 
 /// Its halves are not empty, and differ in height by one at most.
@@ -43,7 +43,9 @@ struct Tree {
 
 impl Drop for Vector {
     fn drop(&mut self) {
-        stack::drop_nested(self.buffer.take());
+        if let Some(buffer) = self.buffer.take() {
+            stack::drop_nested(buffer);
+        }
     }
 }
 
@@ -113,7 +115,7 @@ impl Vector {
     /// The vector with `count` items, which are none or one, taken out at `index`, and `item` put there.
     pub fn splice(self: &Rc<Vector>, index: usize, count: usize, item: Option<Value>) -> Rc<Vector> {
         let [left, right] = match self.halves() {
-            Some(halves) => halves.clone(),
+            Some([left, right]) => [left.clone(), right.clone()],
             None if self.len() > LEAF => [self.slice(0, self.len() / 2), self.skip(self.len() / 2)],
             None => {
                 let (before, after) = (self.iter().take(index), self.iter().skip(index + count));
@@ -132,12 +134,7 @@ impl Vector {
 
     fn pair(left: Rc<Vector>, right: Rc<Vector>) -> Rc<Vector> {
         let (end, height) = (left.len() + right.len(), 1 + left.height().max(right.height()));
-        Rc::new(Vector {
-            buffer: None,
-            start: 0,
-            end,
-            tree: Some(Box::new(Tree { halves: [left, right], height })),
-        })
+        Rc::new(Vector { buffer: None, start: 0, end, tree: Some(Tree { halves: [left, right], height }) })
     }
 
     /// The shorter tree goes down the near edge of the taller.

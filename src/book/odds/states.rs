@@ -202,7 +202,9 @@ impl<'b> States<'b> {
         };
         let AtPoint { live, states, .. } = &mut self.points[point as usize];
         self.key.clear();
-        self.key.extend(live.iter().map(now));
+        for variable in live.iter() {
+            self.key.push(now(variable));
+        }
         states.get(&self.key[..]).copied().unwrap_or_else(|| {
             let state = self.graph.add_node((point, states.len() as u32));
             states.insert(Key::from_slice(&self.key), state);

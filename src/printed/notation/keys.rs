@@ -126,7 +126,11 @@ fn squeeze(text: &str) -> Option<String> {
             return None;
         }
         parted = false;
-        squeezed.extend(letter.to_lowercase());
+        if letter.is_ascii() {
+            squeezed.push(letter.to_ascii_lowercase())
+        } else {
+            squeezed.extend(letter.to_lowercase())
+        }
     }
     // A spreadsheet may keep a range from becoming a date as `'1-3` or `="1-3"`.
     let bare: &str = squeezed.strip_prefix("=\"").unwrap_or(&squeezed).trim_matches(['\'', '"']);
