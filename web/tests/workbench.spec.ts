@@ -116,3 +116,14 @@ test("on a phone, a tapped table is rolled and nothing is wider than the screen"
   await expect(page.locator(".result dt")).toHaveText(["Wares", "Seller", "Catch"]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });
+
+test("several lines from a keyboard at once change nothing else in a long file", async ({ page, folder }) => {
+  await openBench(page, folder);
+  const download = () => page.getByRole("button", { name: "Download", exact: true }).first().click();
+  const before = await downloaded(page, folder, "before.md", download);
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText("\n## Cellar\n\n- rats\n");
+  await expect(page.locator("#list")).toContainText("Cellar");
+  expect(await downloaded(page, folder, "after.md", download)).toBe(`${before}\n## Cellar\n\n- rats\n`);
+});

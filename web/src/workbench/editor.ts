@@ -23,6 +23,15 @@ function offset(text: Text, [line, column]: Place): number {
   return found.from + [...found.text].slice(0, (column ?? 1) - 1).join("").length;
 }
 
+/** A keyboard can insert several lines at once. Left to the browser, that can join two others in a long file. */
+function takeLinesFromKeyboard({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || !data?.includes("\n") || view.state.readOnly) return false;
+  // The editor hears late of a selection that has only just been made.
+  if (getSelection()?.isCollapsed !== view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.paste" });
+  return true;
+}
+
 export class Editor {
   path: string | null = null;
   /** Counts up when the user types or picks a file, so that slow work does not take them elsewhere. */
@@ -112,6 +121,7 @@ export class Editor {
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       colours,
+      EditorView.domEventHandlers({ beforeinput: takeLinesFromKeyboard }),
       /\.(md|markdown|txt)$/i.test(this.path ?? "") ? EditorView.lineWrapping : [],
       EditorState.readOnly.of(text === null),
       EditorView.contentAttributes.of({ "aria-label": "The file's text" }),
