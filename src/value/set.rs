@@ -115,7 +115,7 @@ impl Set {
             let (count, changes) = (self.len(), self.changes());
             changes.serials.insert_mut(identity, Some(changes.lowest + (count + changes.gone.len()) as i64));
         }
-        self.members = self.members.push(member, self.changes.is_none());
+        self.members.push(member, self.changes.is_none());
         Ok(())
     }
 
@@ -174,13 +174,13 @@ impl Dictionary {
 
     /// A key that is there already keeps its place.
     pub fn put(&mut self, identity: Identity, key: Value, value: Value) -> Result<(), Diagnostic> {
-        self.values = match self.keys.position(&identity) {
-            Some(position) => self.values.splice(position, 1, Some(value)),
+        match self.keys.position(&identity) {
+            Some(position) => self.values.replace(position, value),
             None => {
                 self.keys.push(identity, key)?;
-                self.values.push(value, self.keys.changes.is_none())
+                self.values.push(value, self.keys.changes.is_none());
             }
-        };
+        }
         Ok(())
     }
 

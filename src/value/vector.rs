@@ -2,7 +2,8 @@
 //!
 //! A tail is a smaller window. Adding an item fills the free slot beside the window if no other
 //! vector has claimed it, so building a vector one item at a time takes linear time. A change in the
-//! middle makes a tree, which shares all but a few items with the old vector.
+//! middle makes a tree, which shares all but a few items with the old vector. What nothing else holds
+//! is changed in place.
 
 use super::Value;
 use crate::diagnostic::Diagnostic;
@@ -128,6 +129,28 @@ impl Vector {
         }
     }
 
+    /// Changes the item at `index`, which is within it.
+    pub fn replace(self: &mut Rc<Vector>, index: usize, item: Value) {
+        if let Some(Vector { buffer, start, tree, .. }) = Rc::get_mut(self) {
+            if let Some(slots) = buffer.as_mut().and_then(Rc::get_mut) {
+                slots[*start + index] = item.into();
+                return;
+            }
+            if let Some(Tree { halves: [left, right], .. }) = tree {
+                let heights = (left.height(), right.height());
+                match index.checked_sub(left.len()) {
+                    None => left.replace(index, item),
+                    Some(index) => right.replace(index, item),
+                }
+                if heights != (left.height(), right.height()) {
+                    *self = Vector::joined(left.clone(), right.clone());
+                }
+                return;
+            }
+        }
+        *self = self.splice(index, 1, Some(item));
+    }
+
     fn height(&self) -> u8 {
         self.tree.as_ref().map_or(0, |tree| tree.height)
     }
@@ -182,14 +205,15 @@ impl Vector {
     }
 
     /// `append` for a set or dictionary. It copies the whole only if `may_copy`, and then leaves room for half as many again.
-    pub(super) fn push(self: &Rc<Vector>, item: Value, may_copy: bool) -> Rc<Vector> {
-        match self.claim(Some(self.end), item, LEAF) {
+    pub(super) fn push(self: &mut Rc<Vector>, item: Value, may_copy: bool) {
+        *self = match self.claim(Some(self.end), item, LEAF) {
+            Ok(()) if let Some(alone) = Rc::get_mut(self) => return alone.end += 1,
             Ok(()) => self.window(self.start, self.end + 1),
             Err(item) if may_copy && self.tree.is_none() && self.end == self.slots().len() => {
                 self.regrow(None, Some(item))
             }
             Err(item) => self.splice(self.len(), 0, Some(item)),
-        }
+        };
     }
 
     pub fn prepend(self: &Rc<Vector>, item: Value) -> Result<Rc<Vector>, Diagnostic> {
@@ -254,6 +278,30 @@ mod tests {
                 assert!(is_balanced(&vector));
                 assert!(vector.iter().map(|item| item.clone().into_int().unwrap()).eq(list.iter().copied()));
             }
+        }
+    }
+
+    #[test]
+    fn replacing_an_item_leaves_alone_every_vector_that_shares_with_it() {
+        let mut generator = Generator::new(b"replace");
+        let mut list: Vec<i64> = (0..3_000).collect();
+        let mut vector = Vector::new(list.iter().copied().map(Value::Int));
+        let mut kept = Vec::new();
+        for round in 0..2_000 {
+            let at = generator.below(list.len() as u64) as usize;
+            list[at] = -round;
+            vector.replace(at, Value::Int(-round));
+            assert!(is_balanced(&vector));
+            match round % 200 {
+                50 => (vector, list) = (vector.skip(3), list[3..].to_vec()),
+                100 => kept.push((vector.skip(at), list[at..].to_vec())),
+                150 => kept.push((vector.clone(), list.clone())),
+                _ => {}
+            }
+            assert!(round >= 100 || vector.tree.is_none());
+        }
+        for (vector, list) in kept.into_iter().chain([(vector, list)]) {
+            assert!(vector.iter().map(|item| item.clone().into_int().unwrap()).eq(list));
         }
     }
 }

@@ -72,15 +72,15 @@ impl Machine<'_> {
     /// `subject` with `value` at `key`, or with no `value`, without that key. `name` is the function that asks.
     pub fn put(&mut self, subject: Value, key: Value, value: Option<Value>, name: &str) -> Outcome<Value> {
         self.spend(8)?;
-        let vector = match subject {
-            Value::Dictionary(dictionary) => {
-                let ((identity, key), mut dictionary) = (self.key(key)?, Rc::unwrap_or_clone(dictionary));
+        let mut vector = match subject {
+            Value::Dictionary(mut dictionary) => {
+                let (identity, key) = self.key(key)?;
                 match value {
-                    Some(value) => dictionary.put(identity, key, value)?,
-                    None if dictionary.remove(&identity) => {}
+                    Some(value) => Rc::make_mut(&mut dictionary).put(identity, key, value)?,
+                    None if Rc::make_mut(&mut dictionary).remove(&identity) => {}
                     None => return Err(missing_key(&dictionary, &key).into()),
                 }
-                return Ok(Value::Dictionary(Rc::new(dictionary)));
+                return Ok(Value::Dictionary(dictionary));
             }
             Value::Record(record) => {
                 let key = self.field_name(&key)?;
@@ -116,6 +116,10 @@ impl Machine<'_> {
             ));
             return Err(error.hint("positions start at 1, and `v <:: x` adds an item at the end").into());
         };
-        Ok(Value::Vector(vector.splice(position - 1, 1, value)))
+        match value {
+            Some(value) => vector.replace(position - 1, value),
+            None => vector = vector.splice(position - 1, 1, None),
+        }
+        Ok(Value::Vector(vector))
     }
 }
