@@ -1,6 +1,6 @@
 //! Dice as values: making them from what is written, and rolling them when their number is needed.
 
-use super::journal::Undo;
+use super::names::journal::Undo;
 use super::{Frame, Machine, Outcome};
 use crate::code::{self, DiceInput, NoDice, Node, Operand};
 use crate::diagnostic::{Diagnostic, excerpt};

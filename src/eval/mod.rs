@@ -1,33 +1,28 @@
 //! The tree walker.
 
-mod bindings;
 mod call;
 mod dice;
 mod draw;
 pub mod explore;
 mod host;
-mod journal;
-mod knots;
 mod limits;
-mod literal;
-mod memory;
+mod names;
 mod node;
 mod operators;
 mod outside;
-mod prose;
-mod show;
 mod stop;
 mod story;
 mod stream;
 mod table;
 mod talk;
 pub mod tape;
-mod trackers;
+mod text;
 
 pub use call::arguments::{Arguments, Native};
 pub use host::{Event, Host, Progress, Question, Wants};
 pub use limits::{MAX_DEPTH, Steps};
-pub use memory::{Given, Memory, SavedGlobals};
+pub use names::memory::{Given, Memory, SavedGlobals};
+pub use names::trackers::{Changed, Trackers, Visit};
 pub use outside::Outside;
 pub use stop::{Fault, Outcome, Reason, Stop};
 pub use story::{Change, Ending, Passage, Run, runs_of, status_of};
@@ -35,7 +30,6 @@ pub use stream::{endless, known_length};
 pub use table::fixed::{Fixed, Stretch};
 pub use table::linked::lines_of;
 pub use table::weights::Weights;
-pub use trackers::{Changed, Trackers, Visit};
 
 use crate::code::{Definitions, Function, Name};
 use crate::source::Span;
@@ -107,7 +101,7 @@ pub struct Machine<'e> {
     /// Present while the odds are the source of chance.
     explorer: Option<Box<explore::Explorer>>,
     /// Present while evaluation is a trial, to be undone.
-    journal: Option<Vec<journal::Undo>>,
+    journal: Option<Vec<names::journal::Undo>>,
     /// The epoch at which the trial began. Dice made since need no undoing.
     trial_epoch: u64,
     row_report: Option<table::rows::RowReport>,

@@ -1,7 +1,7 @@
 //! Walking the tree: one arm for each kind of node.
 
 use super::call::invoke::Next;
-use super::show::truth;
+use super::text::show::truth;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Binary, Block, Conditions, Function, Name, Node, Operand, Place, Statement};
 use crate::source::Span;

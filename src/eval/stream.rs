@@ -1,6 +1,6 @@
 //! Walking any collection, and working out the cells of streams.
 
-use super::journal::Undo;
+use super::names::journal::Undo;
 use super::{Frame, Machine, Outcome};
 use crate::code;
 use crate::diagnostic::Diagnostic;

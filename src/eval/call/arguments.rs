@@ -51,7 +51,7 @@ impl<'a> Arguments<'a> {
             return error.hint("give its `keys(…)`, `values(…)` or `pairs(…)`").into();
         }
         let converts = value.is_table() || matches!(value, Value::Nothing) || wanted == "a number";
-        match crate::eval::show::conversion_hint(value).filter(|_| converts) {
+        match crate::eval::text::show::conversion_hint(value).filter(|_| converts) {
             Some(hint) => error.hint(hint).into(),
             None => {
                 error.code(Code::Usage).hint(format!("call it as `{}`", signature.usage(self.name()))).into()

@@ -3,8 +3,8 @@
 
 use crate::code::{Body, Call, Function, Node};
 use crate::diagnostic::Diagnostic;
-use crate::eval::show::truth;
 use crate::eval::tape::running::{enter_call, given};
+use crate::eval::text::show::truth;
 use crate::eval::{Arguments, Frame, MAX_DEPTH, Machine, Outcome, Stop};
 use crate::library::Entry;
 use crate::source::Span;

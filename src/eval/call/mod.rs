@@ -4,7 +4,7 @@ pub mod arguments;
 pub mod invoke;
 
 use self::invoke::{Invocation, Prepared};
-use super::show::truth;
+use super::text::show::truth;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Call, Name, Node, Partial};
 use crate::diagnostic::{Code, Diagnostic};

@@ -3,7 +3,7 @@
 use super::snapshot::Snapshot;
 use super::{Signal, failure_of};
 use crate::code::GlobalId;
-use crate::eval::memory::Slot;
+use crate::eval::names::memory::Slot;
 use crate::eval::{Machine, Outcome, Reason};
 use crate::value::{DiceValue, Value};
 use indexmap::IndexSet;

@@ -8,7 +8,7 @@ use super::spreads::{ANY_PART, Finding, Spread};
 use super::{Run, Signal};
 use crate::code::{self, Arithmetic, GlobalId, Node, Operand, Pair, Unary};
 use crate::dice::{Dice, Distribution, Shape, Step};
-use crate::eval::memory::Slot;
+use crate::eval::names::memory::Slot;
 use crate::eval::{Frame, Machine, Outcome, Reason};
 use crate::number::Number;
 use crate::text::Text;

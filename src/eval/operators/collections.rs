@@ -19,7 +19,7 @@ fn not_a_collection(needs: &str, value: &Value) -> Stop {
                 .to_owned()
         }
         _ if value.is_number() => "write `1..n` to count, or `<n>` for one item".to_owned(),
-        _ => crate::eval::show::conversion_hint(value)
+        _ => crate::eval::text::show::conversion_hint(value)
             .unwrap_or_else(|| "a vector is written `<1, 2>`".to_owned()),
     };
     error.code(Code::NotACollection).hint(hint).into()

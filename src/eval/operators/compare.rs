@@ -210,7 +210,7 @@ impl Machine<'_> {
 
     /// Bytes that are equal exactly when the values are. `with-seed` is seeded from them, so their form may never change.
     pub fn identity(&mut self, value: &Value) -> Outcome<Rc<[u8]>> {
-        let mut bytes: Vec<u8> = Vec::new();
+        let mut bytes: Vec<u8> = Vec::with_capacity(64);
         self.write_identity(value, &mut bytes)?;
         self.spend_on_bytes(bytes.len())?;
         Ok(bytes.into())
@@ -276,7 +276,7 @@ impl Machine<'_> {
                 out.push(b'}');
             }
             Value::Closure(_) | Value::Derived(_) => {
-                return Err(crate::eval::show::unusable(value, "counted or told apart").into());
+                return Err(crate::eval::text::show::unusable(value, "counted or told apart").into());
             }
         }
         Ok(())
@@ -293,7 +293,7 @@ fn equal_across_kinds(left: &Value, right: &Value) -> Outcome<bool> {
                 .into())
         }
         (table, _) | (_, table) if table.is_table() => {
-            Err(crate::eval::show::unusable(table, "compared").into())
+            Err(crate::eval::text::show::unusable(table, "compared").into())
         }
         _ => Ok(left.is_function()
             && left.allocation().map(|(address, _)| address)
@@ -306,7 +306,8 @@ fn unordered(left: &Value, right: &Value) -> Diagnostic {
     let error =
         Diagnostic::error(format!("{} and {} cannot be put in order", left.described(), right.described()));
     let odd_one = if left.is_number() { right } else { left };
-    let hint = crate::eval::show::conversion_hint(odd_one).filter(|_| left.is_number() || right.is_number());
+    let hint =
+        crate::eval::text::show::conversion_hint(odd_one).filter(|_| left.is_number() || right.is_number());
     error.hint(hint.unwrap_or_else(|| {
         "compare numbers with numbers and strings with strings; `sort-by` sorts records".to_owned()
     }))

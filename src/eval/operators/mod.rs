@@ -4,8 +4,8 @@ pub mod collections;
 pub mod compare;
 mod keyed;
 
-use super::show::conversion_hint;
-use super::show::truth;
+use super::text::show::conversion_hint;
+use super::text::show::truth;
 use super::{Frame, Machine, Outcome};
 use crate::code::{Arithmetic, Binary, Name, Node, Operand, Pair, Unary};
 use crate::diagnostic::Diagnostic;

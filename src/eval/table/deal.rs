@@ -5,7 +5,7 @@ use crate::chance::Urn;
 use crate::code::{Card, Name, Table};
 use crate::diagnostic::{Diagnostic, Remedy};
 use crate::eval::operators::collections::items_of;
-use crate::eval::show::item_text;
+use crate::eval::text::show::item_text;
 use crate::eval::{Frame, Machine, Outcome, Weights};
 use crate::source::Span;
 use crate::value::{Options, Value};

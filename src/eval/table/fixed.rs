@@ -3,7 +3,7 @@
 use super::Among;
 use crate::code::{Body, DiceInput, Function, Node, Operand, Part, Table};
 use crate::dice::{Allowance, Dice};
-use crate::eval::show::item_text;
+use crate::eval::text::show::item_text;
 use crate::eval::{Frame, Machine, Outcome};
 use crate::number::Number;
 use crate::value::Value;

@@ -104,7 +104,7 @@ impl Machine<'_> {
         arguments: Vec<Value>,
         depth: usize,
     ) -> Outcome<Option<Vec<Stretch>>> {
-        let shown: Vec<String> = arguments.iter().map(crate::eval::show::item_text).collect();
+        let shown: Vec<String> = arguments.iter().map(crate::eval::text::show::item_text).collect();
         let key = (closure.code.id, format!("{arguments:?}"), depth);
         if let Some(known) = linker.calls.get(&key) {
             return Ok(known.clone());
@@ -320,9 +320,9 @@ pub fn lines_of(value: &Value) -> String {
     match value {
         Value::Record(record) if record.len() > 0 => record
             .fields()
-            .map(|(name, value)| format!("{name}: {}", crate::eval::show::item_text(value)))
+            .map(|(name, value)| format!("{name}: {}", crate::eval::text::show::item_text(value)))
             .collect::<Vec<String>>()
             .join("\n"),
-        _ => crate::eval::show::item_text(value),
+        _ => crate::eval::text::show::item_text(value),
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Remedy;
 use crate::diagnostic::{excerpt, is_near_miss};
-use crate::eval::memory::Remembered;
+use crate::eval::names::memory::Remembered;
 use crate::eval::{Frame, Machine, Outcome, Weights};
 use crate::number::Number;
 use crate::value::Value;
@@ -114,7 +114,7 @@ impl Machine<'_> {
     ) -> Outcome<usize> {
         let keys = self.keys(lookup, frame)?;
         if total.is_function() {
-            return Err(crate::eval::show::unusable(total, "looked up").at(lookup.total.span).into());
+            return Err(crate::eval::text::show::unusable(total, "looked up").at(lookup.total.span).into());
         }
         let number = total.known_number();
         let mut found = number.as_ref().and_then(|number| keys.find(number));

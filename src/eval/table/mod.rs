@@ -10,7 +10,7 @@ pub mod weights;
 mod words;
 
 use self::lookup::no_row_for;
-use super::memory::Remembered;
+use super::names::memory::Remembered;
 use super::operators::collections::items_of;
 use super::tape::{PartKind, Tape};
 use super::{Event, Frame, Machine, Outcome, Weights};
@@ -358,7 +358,7 @@ impl Machine<'_> {
     pub(super) fn trace_pick(&mut self, table: &Table, total: &Value, pick: &Pick) {
         let (text, span) = match pick {
             Pick::Row(row) => (self.row_text(&table.rows[*row]), table.rows[*row].span),
-            Pick::Item(_, item) => (super::show::item_text(item), table.span),
+            Pick::Item(_, item) => (super::text::show::item_text(item), table.span),
         };
         let Some(file) = self.definitions.sources().file(span) else { return };
         let (name, total, row) = (table.name.as_deref(), total.brief(), pick.row() + 1);
@@ -403,7 +403,7 @@ fn column<'t>(
     columns: &'t [(Name, Lookup)],
     chosen: &Value,
 ) -> Result<&'t Lookup, Diagnostic> {
-    let wanted = super::show::item_text(chosen);
+    let wanted = super::text::show::item_text(chosen);
     let exact = columns.iter().find(|(name, _)| **name == *wanted);
     let found = exact.or_else(|| columns.iter().find(|(name, _)| slug(name) == slug(&wanted)));
     if let Some((_, lookup)) = found.filter(|_| matches!(chosen, Value::Text(_) | Value::Int(_))) {

@@ -1,11 +1,11 @@
 //! What has been worked out, and forgetting it when the definitions change.
 
-use super::Native;
 use super::knots::Knots;
-use super::table::lookup::Keys;
-use super::table::weights::Weights;
 use crate::code::{Definitions, Function, GlobalId, Name};
 use crate::diagnostic::Diagnostic;
+use crate::eval::Native;
+use crate::eval::table::lookup::Keys;
+use crate::eval::table::weights::Weights;
 use crate::library::{self, Entry};
 use crate::source::Span;
 use crate::value::Value;
@@ -42,21 +42,21 @@ pub enum Remembered {
 }
 
 pub struct Memory {
-    pub(super) globals: Vec<Slot>,
+    pub(in crate::eval) globals: Vec<Slot>,
     /// The globals whose slots are of each kind.
-    pub(super) constants: Vec<GlobalId>,
-    pub(super) volatile: Vec<GlobalId>,
+    pub(in crate::eval) constants: Vec<GlobalId>,
+    pub(in crate::eval) volatile: Vec<GlobalId>,
     /// For each global, whether it is known to be a tracker.
     trackers: Vec<bool>,
     pub given: Vec<(GlobalId, Given)>,
     /// The names that were being worked out when a given value was used.
     pub made_from_given: FxHashSet<Name>,
     /// Weights and keys that never change, by the id of their table or lookup.
-    pub(super) remembered: FxHashMap<usize, Remembered>,
+    pub(in crate::eval) remembered: FxHashMap<usize, Remembered>,
     /// By the start of their page, their heading and the names that they take.
-    pub(super) passages: FxHashMap<(u32, String, Vec<Name>), Rc<Function>>,
+    pub(in crate::eval) passages: FxHashMap<(u32, String, Vec<Name>), Rc<Function>>,
     /// Rises with each trial and each call that the odds reuse. Dice are stamped with it.
-    pub(super) epoch: u64,
+    pub(in crate::eval) epoch: u64,
     warned: FxHashSet<(Span, &'static str)>,
     script_arguments: Vec<String>,
     find_native: fn(&Entry) -> Native,
@@ -86,17 +86,17 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn native(&mut self, entry: &Entry) -> Native {
+    pub(in crate::eval) fn native(&mut self, entry: &Entry) -> Native {
         *self.natives[entry.number].get_or_insert_with(|| (self.find_native)(entry))
     }
 
     #[inline(always)]
-    pub(super) fn is_tracker(&self, id: GlobalId) -> bool {
+    pub(in crate::eval) fn is_tracker(&self, id: GlobalId) -> bool {
         self.trackers.get(id.0) == Some(&true)
     }
 
     /// Says whether that is news.
-    pub(super) fn mark_tracker(&mut self, id: GlobalId) -> bool {
+    pub(in crate::eval) fn mark_tracker(&mut self, id: GlobalId) -> bool {
         if self.is_tracker(id) {
             return false;
         }
@@ -106,7 +106,7 @@ impl Memory {
         true
     }
 
-    pub(super) fn is_new_warning(&mut self, warning: &Diagnostic) -> bool {
+    pub(in crate::eval) fn is_new_warning(&mut self, warning: &Diagnostic) -> bool {
         self.warned.insert((warning.span, warning.code.name()))
     }
 

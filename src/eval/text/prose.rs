@@ -1,9 +1,9 @@
 //! Putting prose together: which lines are there, and the articles and plurals that depend on what was rolled.
 
-use super::{Frame, Machine, Outcome};
 use crate::code::{Branch, Fielded, Function, Medium, Node, Operand, Prose, ProseLine, Word};
 use crate::diagnostic::{Diagnostic, excerpt, quoted_list};
 use crate::english;
+use crate::eval::{Frame, Machine, Outcome};
 use crate::source::slug;
 use crate::text::{LINE_MARK, Text, check_length, markdown_text};
 use crate::value::{Record, Value};
@@ -114,7 +114,7 @@ impl Sheet {
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn prose(&mut self, prose: &Prose, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn prose(&mut self, prose: &Prose, frame: &Frame<'_>) -> Outcome<Value> {
         let kept_readings = self.keeps_readings;
         self.keeps_readings |= prose.medium == Medium::Page;
         let text = self.write_lines(prose, frame);
@@ -130,7 +130,7 @@ impl Machine<'_> {
         result
     }
 
-    pub(super) fn outlines_here(&self) -> bool {
+    pub(in crate::eval) fn outlines_here(&self) -> bool {
         self.outline_depth == Some(self.depth)
     }
 
@@ -338,7 +338,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn fielded(
+    pub(in crate::eval) fn fielded(
         &mut self,
         Fielded { text, names, slots }: &Fielded,
         frame: &Frame<'_>,
@@ -359,7 +359,7 @@ impl Machine<'_> {
 
     /// A row of several columns is known by its first.
     #[inline(never)]
-    pub(super) fn arm<'n>(
+    pub(in crate::eval) fn arm<'n>(
         &mut self,
         Branch { key, arms, subject }: &'n Branch,
         frame: &Frame<'_>,

@@ -1,9 +1,9 @@
 //! A value as code that gives exactly that value, with no chance left in it.
 
-use super::memory::Slot;
-use super::{Machine, Memory, Outcome};
 use crate::code::GlobalId;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::names::memory::Slot;
+use crate::eval::{Machine, Memory, Outcome};
 use crate::syntax::is_word;
 use crate::value::{Cursor, Value};
 

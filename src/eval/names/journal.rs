@@ -1,9 +1,9 @@
 //! Trials: evaluating for the odds, and then undoing whatever that settled.
 
 use super::memory::Slot;
-use super::{Machine, Outcome};
 use crate::chance::Source;
 use crate::code::GlobalId;
+use crate::eval::{Machine, Outcome};
 use crate::value::{Binding, Deferred, DiceValue, Link, Seed, Stream};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -46,7 +46,7 @@ impl Machine<'_> {
     /// In a trial, notes how to undo the settling of a cell that draws from `seed`.
     /// What a reused call settles is its own, and needs no undoing.
     #[inline]
-    pub(super) fn note_change(&mut self, seed: &Seed, undo: impl FnOnce() -> Undo) {
+    pub(in crate::eval) fn note_change(&mut self, seed: &Seed, undo: impl FnOnce() -> Undo) {
         if let Some(journal) = &mut self.journal
             && !self.explorer.as_ref().is_some_and(|explorer| explorer.in_call())
         {

@@ -2,9 +2,9 @@
 
 use super::journal::Undo;
 use super::memory::{Given, Slot};
-use super::{Frame, Machine, Outcome, Stop};
 use crate::code::{Function, GlobalId, Place};
 use crate::diagnostic::Diagnostic;
+use crate::eval::{Frame, Machine, Outcome, Stop};
 use crate::source::Span;
 use crate::syntax::is_pattern;
 use crate::value::{Binding, Closure, Deferred, Seed, Value};
@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn constant_closure(&self, id: GlobalId) -> Option<&Rc<Closure>> {
+    pub(in crate::eval) fn constant_closure(&self, id: GlobalId) -> Option<&Rc<Closure>> {
         match self.memory.globals.get(id.0) {
             Some(Slot::Constant(Value::Closure(closure))) => Some(closure),
             _ => None,
@@ -68,7 +68,7 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn read_global(&mut self, id: GlobalId) -> Outcome<Value> {
+    pub(in crate::eval) fn read_global(&mut self, id: GlobalId) -> Outcome<Value> {
         match &self.memory.globals[id.0] {
             Slot::Constant(value) => return Ok(value.clone()),
             Slot::Volatile(value) => {
@@ -129,7 +129,7 @@ impl Machine<'_> {
     }
 
     /// Gives each of a block's early names its cell. The cells come first, since their code may capture them.
-    pub(super) fn defer(&mut self, names: &[(usize, Rc<Function>)], frame: &Frame<'_>) {
+    pub(in crate::eval) fn defer(&mut self, names: &[(usize, Rc<Function>)], frame: &Frame<'_>) {
         for (slot, code) in names {
             let cell = Deferred { code: code.clone(), binding: RefCell::default() };
             self.stack[frame.base + slot] = Value::Deferred(Rc::new(cell));
@@ -147,7 +147,12 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn deferred(&mut self, place: Place, span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn deferred(
+        &mut self,
+        place: Place,
+        span: Span,
+        frame: &Frame<'_>,
+    ) -> Outcome<Value> {
         let Value::Deferred(cell) = self.read(place, frame) else {
             unreachable!("a block fills its deferred slots first")
         };

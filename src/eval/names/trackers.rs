@@ -1,9 +1,9 @@
 //! Trackers: names whose meaning changes for the rest of a roll, a page or a game. Their definitions are where they start.
 
-use super::explore::failure_of;
-use super::{Frame, Machine, Outcome};
 use crate::code::{Change, GlobalId, How, Name, Offer, Operand, Tracker, Watch};
 use crate::diagnostic::{Diagnostic, excerpt};
+use crate::eval::explore::failure_of;
+use crate::eval::{Frame, Machine, Outcome};
 use crate::source::Span;
 use crate::value::{Cursor, Dictionary, Value};
 use indexmap::IndexMap;
@@ -38,7 +38,7 @@ pub struct Visit {
 
 impl Machine<'_> {
     /// Its value, if it has been changed. Nothing that reads a tracker is remembered, even before that.
-    pub(super) fn changed_value(&mut self, id: GlobalId) -> Outcome<Option<Value>> {
+    pub(in crate::eval) fn changed_value(&mut self, id: GlobalId) -> Outcome<Option<Value>> {
         self.outside.note_reliance();
         self.explore_tracker(id).map(|()| self.trackers.get(&id).cloned())
     }
@@ -57,7 +57,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn change(&mut self, change: &Change, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn change(&mut self, change: &Change, frame: &Frame<'_>) -> Outcome<Value> {
         let given = self.value(&change.value.node, frame)?;
         let given = self.keepable(given).map_err(|stop| stop.at(change.value.span))?;
         let id = match change.tracker {
@@ -178,14 +178,16 @@ impl Machine<'_> {
         let outcome = self.run_thunk(&watch.test);
         self.visit = visit;
         match outcome {
-            Ok(value) => Ok(super::show::truth(&value).map_err(|error| error.at(watch.test.span))?),
+            Ok(value) => {
+                Ok(crate::eval::text::show::truth(&value).map_err(|error| error.at(watch.test.span))?)
+            }
             Err(stop) if stop.code() == Some(crate::diagnostic::Code::Unset) => Ok(false),
             Err(stop) => Err(stop),
         }
     }
 
     #[inline(never)]
-    pub(super) fn offer(&mut self, offer: &Offer, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn offer(&mut self, offer: &Offer, frame: &Frame<'_>) -> Outcome<Value> {
         self.keep_in_place()?;
         let label = self.eval(&offer.label, frame)?;
         self.visit.iter_mut().for_each(|visit| visit.offers.push((offer.way, label.clone())));
@@ -193,7 +195,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn aside(&mut self, hole: &Operand, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn aside(&mut self, hole: &Operand, frame: &Frame<'_>) -> Outcome<Value> {
         let value = self.eval(&hole.node, frame)?;
         if self.is_trial() && self.visit.as_ref().is_some_and(|visit| !visit.keeps_words) {
             return self.text_of(&value).map(|_| Value::text("")).map_err(|stop| stop.at(hole.span));
@@ -201,12 +203,12 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    pub(super) fn is_diverted(&self) -> bool {
+    pub(in crate::eval) fn is_diverted(&self) -> bool {
         self.visit.as_ref().is_some_and(|visit| visit.diverted.is_some())
     }
 
     /// What takes back the changes that are made from now on.
-    pub(super) fn way_back(&self) -> impl FnOnce(&mut Machine) + use<> {
+    pub(in crate::eval) fn way_back(&self) -> impl FnOnce(&mut Machine) + use<> {
         let before = (self.trackers.clone(), self.visit.clone());
         |machine: &mut Machine| (machine.trackers, machine.visit) = before
     }

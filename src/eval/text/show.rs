@@ -1,9 +1,9 @@
 //! Values on their way to text: holes, `::>` and output.
 
-use super::operators::plain_int;
-use super::{Frame, Machine, Outcome};
 use crate::code::{Node, Operand, Part};
 use crate::diagnostic::Diagnostic;
+use crate::eval::operators::plain_int;
+use crate::eval::{Frame, Machine, Outcome};
 use crate::number::Number;
 use crate::source::Span;
 use crate::text::{MAX_TEXT_BYTES, SHORT_TEXT_BYTES, ShortText, Text, check_length};
@@ -194,7 +194,12 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn template(&mut self, parts: &[Part], span: Span, frame: &Frame<'_>) -> Outcome<Value> {
+    pub(in crate::eval) fn template(
+        &mut self,
+        parts: &[Part],
+        span: Span,
+        frame: &Frame<'_>,
+    ) -> Outcome<Value> {
         if self.keeps_readings && !self.is_trial() {
             return self.template_with_reading(parts, span, frame);
         }
