@@ -52,7 +52,7 @@ impl Grid {
             return Grid::faulty(span, too_many_cells());
         }
         let mut warnings: Vec<Diagnostic> = Vec::new();
-        for line in std::iter::once(&mut header).chain(&mut rows) {
+        for line in std::iter::once(&mut header).chain(&mut rows).filter(|line| line.fields.len() != width) {
             warnings.extend(line.fields.iter().skip(width).find(|field| !field.is_blank()).map(extra_cell));
             let end = Span::new(line.span.end, line.span.end);
             line.reshape(|fields| {
@@ -122,6 +122,9 @@ impl Grid {
     }
 
     pub fn drop_blank_columns(&mut self) {
+        if self.header.fields.iter().all(|title| !title.text().is_empty()) {
+            return;
+        }
         let is_used: Vec<bool> = (0..self.width())
             .map(|column| !self.title(column).is_empty() || !self.column(column).all(Cell::is_blank))
             .collect();

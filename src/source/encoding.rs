@@ -1,6 +1,7 @@
 //! Bytes to text, and text back into the bytes that it came from.
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use memchr::memchr;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -42,7 +43,7 @@ impl Encoding {
             return Err("it is larger than the limit of 256 MiB".to_owned());
         }
         let (text, encoding) = self.read(bytes)?;
-        if text.contains('\0') {
+        if memchr(0, text.as_bytes()).is_some() {
             return Err("it is not a text file (if it is UTF-16, save it as UTF-8)".to_owned());
         }
         let is_assumed = self.0.is_none() && encoding == WINDOWS_1252;
@@ -179,7 +180,7 @@ fn with_line_ends_of(old: &str, new: &str) -> String {
 /// Makes every line end in `\n`, and drops a BOM and the end-of-file mark of old editors.
 pub fn normalize_line_ends(text: String) -> String {
     let bare = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    if bare.len() == text.len() && !text.contains('\r') {
+    if bare.len() == text.len() && memchr(b'\r', text.as_bytes()).is_none() {
         return text;
     }
     bare.replace("\r\n", "\n").replace('\r', "\n")

@@ -21,7 +21,10 @@ impl Value {
         let run = |(words, is_bold): (String, bool)| {
             let words = words.replace(|letter: char| letter.is_control() && letter != '\n', " ");
             let part = |(index, part): (usize, &str)| match index % 2 {
-                0 => markdown_text(part).replace(&format!("{LINE_MARK}<br>"), line_break),
+                0 if part.contains(LINE_MARK) => {
+                    markdown_text(part).replace(&format!("{LINE_MARK}<br>"), line_break)
+                }
+                0 => markdown_text(part),
                 _ => part.to_owned(),
             };
             let words: String = words.split(UNSEEN_MARKS).enumerate().map(part).collect();

@@ -16,8 +16,9 @@ pub struct Abridged {
 impl Abridged {
     pub fn new(text: &str) -> Abridged {
         let cuts = needless_parts(text);
+        let length = text.len() - cuts.iter().map(Range::len).sum::<usize>();
         let mut abridged =
-            Abridged { text: String::with_capacity(text.len()), shifts: Vec::with_capacity(cuts.len()) };
+            Abridged { text: String::with_capacity(length), shifts: Vec::with_capacity(cuts.len()) };
         let mut done = 0;
         for cut in cuts {
             abridged.text += &text[done..cut.start];

@@ -103,7 +103,8 @@ fn is_wrapped_row(text: &str, line: TextLine) -> bool {
 }
 
 fn is_rule(line: &str) -> bool {
-    line.contains(['-', '–', '—']) && line.chars().all(|mark| "-–—|:+ \t".contains(mark))
+    line.chars().all(|mark| matches!(mark, '-' | '–' | '—' | '|' | ':' | '+' | ' ' | '\t'))
+        && line.contains(['-', '–', '—'])
 }
 
 fn first_cell(line: &str) -> String {
@@ -133,7 +134,9 @@ pub fn split(line: &str, keep_code_whole: bool) -> Vec<Range<usize>> {
     let mut at: usize = start;
     // One unclosed brace ends the search for more, which keeps it linear.
     let mut braces_close: bool = true;
-    while let Some(skipped) = line[at..].find(['|', '\\', '{', '`', '[']) {
+    while let Some(skipped) =
+        line[at..].bytes().position(|byte| matches!(byte, b'|' | b'\\' | b'{' | b'`' | b'['))
+    {
         at += skipped;
         let rest: &str = &line[at..];
         at += match rest.as_bytes() {

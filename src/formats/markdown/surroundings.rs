@@ -93,6 +93,9 @@ fn without_rules(line: &str) -> String {
 /// Parts a line from the `^id` or `{#id}` that ends it.
 pub fn split_id(line: &str) -> (&str, Option<String>) {
     let line: &str = line.trim();
+    if line.ends_with('|') {
+        return (line, None);
+    }
     let is_id = |id: &str| -> bool {
         !id.is_empty() && id.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter))
     };

@@ -153,11 +153,11 @@ impl<'a> Source<'a> {
     fn unescaped(&self, bytes: Range<usize>) -> String {
         let written: &str = &self.text[bytes];
         match self.syntax {
-            Syntax::Markdown(_) => written.replace("\\|", "|"),
+            Syntax::Markdown(_) if written.contains('|') => written.replace("\\|", "|"),
             Syntax::Html => [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")]
                 .iter()
                 .fold(written.to_owned(), |text, (entity, letter)| text.replace(entity, letter)),
-            Syntax::Spreadsheet { .. } => written.to_owned(),
+            _ => written.to_owned(),
         }
     }
 

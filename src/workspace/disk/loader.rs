@@ -63,10 +63,9 @@ pub struct FileLoader;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 impl Loader for FileLoader {
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = std::fs::File::open(path)?;
-        let limit = source::MAX_FILE_BYTES as u64 + 1;
-        let mut bytes: Vec<u8> = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
-        file.take(limit).read_to_end(&mut bytes)?;
+        // Room for most notes, which costs less than asking for the size of each.
+        let mut bytes: Vec<u8> = Vec::with_capacity(8 << 10);
+        std::fs::File::open(path)?.take(source::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -1,7 +1,7 @@
 //! Plain lists and sections of prose, as tables that roll by their headings.
 
 use super::Page;
-use crate::formats::markdown::blocks::{line_end, line_start};
+use crate::formats::markdown::blocks::line_start;
 use crate::printed::cell::{self, Syntax, inline};
 use crate::printed::notation::typeable::typeable;
 use crate::printed::{Cell, Content, Kind, Outline, Piece, PrintedTable};
@@ -15,17 +15,17 @@ const DEEPEST_LIST: usize = 20;
 
 /// Whether a section could hold a hole, or be named by one. It spares a vault's other notes a second reading.
 pub fn may_have_sections(text: &str) -> bool {
-    let (bytes, mut line, mut fences, mut counted) = (text.as_bytes(), 0..0, 0, 0);
+    let (bytes, mut line, mut last, mut fences, mut counted) = (text.as_bytes(), 0, 0, 0, 0);
     memchr::memchr_iter(b'{', bytes).any(|at| {
-        if at >= line.end {
-            line = line_start(text, at)..line_end(text, at);
-        }
-        let mut hole = bytes[at + 1..line.end].iter().take(200).take_while(|&&byte| byte != b'}');
-        let is_in_table = bytes[line.start..].iter().find(|byte| !b" \t>".contains(byte)) == Some(&b'|');
+        line = memchr::memrchr(b'\n', &bytes[last..at]).map_or(line, |end| last + end + 1);
+        last = at;
+        let mut hole = bytes[at + 1..].iter().take(200).take_while(|byte| !matches!(byte, b'}' | b'\n'));
+        let is_in_table =
+            bytes[line..].iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'>')) == Some(&b'|');
         if is_in_table && !text[at + 1..].starts_with(char::is_uppercase) && !hole.any(|&byte| byte == b'(') {
             return false;
         }
-        let lines = text[std::mem::replace(&mut counted, line.start)..line.start].lines();
+        let lines = text[std::mem::replace(&mut counted, line)..line].lines();
         let starts = lines.map(|line| line.trim_start_matches([' ', '\t', '>']));
         fences += starts.filter(|line| line.starts_with("```") || line.starts_with("~~~")).count();
         fences % 2 == 0
