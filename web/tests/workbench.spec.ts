@@ -126,4 +126,18 @@ test("several lines from a keyboard at once change nothing else in a long file",
   await page.keyboard.insertText("\n## Cellar\n\n- rats\n");
   await expect(page.locator("#list")).toContainText("Cellar");
   expect(await downloaded(page, folder, "after.md", download)).toBe(`${before}\n## Cellar\n\n- rats\n`);
+
+  await page.locator(".cm-content").focus();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText("## Attic\n\n- bats\n");
+  await expect(page.locator("#list")).toContainText("Attic");
+  expect(await downloaded(page, folder, "replaced.md", download)).toBe("## Attic\n\n- bats\n");
+
+  // The editor's own cursor is still at the end.
+  await page.locator(".cm-line", { hasText: "- bats" }).evaluate((line) => {
+    getSelection()?.collapse(line, 0);
+    const input = { inputType: "insertText", data: "- owls\n", bubbles: true, cancelable: true };
+    line.dispatchEvent(new InputEvent("beforeinput", input));
+  });
+  expect(await downloaded(page, folder, "moved.md", download)).toBe("## Attic\n\n- owls\n- bats\n");
 });

@@ -25,10 +25,18 @@ function offset(text: Text, [line, column]: Place): number {
 
 /** A keyboard can insert several lines at once. Left to the browser, that can join two others in a long file. */
 function takeLinesFromKeyboard({ inputType, data }: InputEvent, view: EditorView): boolean {
-  if (inputType !== "insertText" || !data?.includes("\n") || view.state.readOnly) return false;
-  // The editor hears late of a selection that has only just been made.
-  if (getSelection()?.isCollapsed !== view.state.selection.main.empty) return false;
-  view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.paste" });
+  const selection = getSelection();
+  if (inputType !== "insertText" || !data?.includes("\n") || !selection?.rangeCount || view.state.readOnly)
+    return false;
+  // The editor hears late of a selection that has only just been made, so the browser's own is used.
+  const range = selection.getRangeAt(0);
+  const [from, insert] = [view.posAtDOM(range.startContainer, range.startOffset), view.state.toText(data)];
+  view.dispatch({
+    changes: { from, to: view.posAtDOM(range.endContainer, range.endOffset), insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: "input.paste",
+  });
   return true;
 }
 
