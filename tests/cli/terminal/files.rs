@@ -183,3 +183,13 @@ fn saving_leaves_the_other_bytes_alone() {
         b"// caf\xe9\r\nx := 2;\n\r\n\r\ny := \"\xe0\";\r\n"
     );
 }
+
+#[test]
+fn a_page_that_was_filled_is_still_one_of_its_folder_whose_fault_stops_no_other() {
+    let folder = Folder::new().with("v/page.md", "A {hat}.\n").with("v/a.tbl", "table hat :> <<cap>>;");
+    let mut repl = Screen::at_prompt(&folder, "repl v");
+    assert_has(&repl.enter(":fill v/page.md"), &["A cap."]);
+    folder.write("v/page.md", "A {hat}.\n\n```tablescript\nx := (\n```\n");
+    folder.write("v/a.tbl", "table hat :> <<hood>>;");
+    assert_has(&repl.enter("hat"), &["page.md:4: passed over", "\nhood"]);
+}
