@@ -64,14 +64,12 @@ pub fn drop_nested<T: 'static>(contents: T) {
     if depth >= DEEPEST {
         return put_off(Box::new(contents));
     }
-    // Unlike `set`, this is compiled in place.
-    let set_depth = |depth: u32| _ = DROP_DEPTH.try_with(|counter| counter.set(depth));
-    set_depth(depth + 1);
+    DROP_DEPTH.set(depth + 1);
     drop(contents);
     if depth == 0 && ANY_PUT_OFF.get() {
         drop_put_off();
     }
-    set_depth(depth);
+    DROP_DEPTH.set(depth);
 }
 
 #[cold]
