@@ -16,12 +16,16 @@ const DEEPEST_LIST: usize = 20;
 /// Whether a section could hold a hole, or be named by one. It spares a vault's other notes a second reading.
 pub fn may_have_sections(text: &str) -> bool {
     let (bytes, mut line, mut last, mut fences, mut counted) = (text.as_bytes(), 0, 0, 0, 0);
+    let is_row =
+        |line: usize| bytes[line..].iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'>')) == Some(&b'|');
+    let mut is_in_table = is_row(line);
     memchr::memchr_iter(b'{', bytes).any(|at| {
-        line = memchr::memrchr(b'\n', &bytes[last..at]).map_or(line, |end| last + end + 1);
+        if let Some(end) = memchr::memrchr(b'\n', &bytes[last..at]) {
+            line = last + end + 1;
+            is_in_table = is_row(line);
+        }
         last = at;
         let mut hole = bytes[at + 1..].iter().take(200).take_while(|byte| !matches!(byte, b'}' | b'\n'));
-        let is_in_table =
-            bytes[line..].iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'>')) == Some(&b'|');
         if is_in_table && !text[at + 1..].starts_with(char::is_uppercase) && !hole.any(|&byte| byte == b'(') {
             return false;
         }
