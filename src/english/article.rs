@@ -45,6 +45,7 @@ fn takes_an(text: &str) -> bool {
         // A sign or a point is spoken first: "a plus eight sword".
         return !before.ends_with(['+', '-', '−', '.', '#']) && number_takes_an(text);
     }
+    // A word of plain letters has no accents to take off.
     let (plain, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     if rest.bytes().next().is_none_or(|next| next.is_ascii()) {
         return word_takes_an(plain);

@@ -1,4 +1,4 @@
-//! Vectors: windows on a shared buffer whose slots are each written once, or balanced trees of them.
+//! Vectors: windows on a buffer, or balanced trees of them. While a buffer is shared, no item in it changes.
 //!
 //! A tail is a smaller window. Adding an item fills the free slot beside the window if no other
 //! vector has claimed it, so building a vector one item at a time takes linear time. A change in the

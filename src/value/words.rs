@@ -21,6 +21,7 @@ impl Value {
         let run = |(words, is_bold): (String, bool)| {
             let words = words.replace(|letter: char| letter.is_control() && letter != '\n', " ");
             let part = |(index, part): (usize, &str)| match index % 2 {
+                // A search for a string is slow to set up, and most words have no line in them.
                 0 if part.contains(LINE_MARK) => {
                     markdown_text(part).replace(&format!("{LINE_MARK}<br>"), line_break)
                 }

@@ -93,6 +93,7 @@ fn without_rules(line: &str) -> String {
 /// Parts a line from the `^id` or `{#id}` that ends it.
 pub fn split_id(line: &str) -> (&str, Option<String>) {
     let line: &str = line.trim();
+    // Every row of a table is asked, and few have an id.
     if line.ends_with('|') {
         return (line, None);
     }
